@@ -2,7 +2,7 @@
 
 from guard.errors import FilterError, RulesError
 from guard.result import Edit, Kept, Result
-from guard.rules.ruleset import Rules
+from guard.ruleset import Rules
 from guard.stream import NeutralizeStream, neutralize
 
 __all__ = [

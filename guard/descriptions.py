@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from guard.editor import Editor
 from guard.find.context import Context
+from guard.languages.language import Language
 from guard.revise import Dropped, Revision
+from guard.rules.folding import fold, words_of
 from guard.rules.profiles import Profile
-from guard.rules.ruleset import Rules, detector_of
+from guard.ruleset import Rules, detector_of
 from guard.shapes.payloads import Payloads
 from guard.shapes.prose import read_prose
 from guard.shapes.scan import Scan
-from guard.shapes.source import Source
-from guard.text.folding import fold, words_of
-from guard.text.language import Language
+from guard.text.source import Source
 
 
 @dataclass(frozen=True, slots=True)

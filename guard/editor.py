@@ -7,14 +7,14 @@ from copy import copy
 from guard.find.context import Context
 from guard.find.fields import NAMES_LABEL, heading_classes
 from guard.find.tags import heads_tags
+from guard.languages.detection import Detector
+from guard.languages.language import Language
 from guard.result import Edit, Kept, apply_edits, compose, traced
 from guard.revise import Dropped, Reviser, Revision
 from guard.rules import classes as c
+from guard.rules.folding import ascii_words, fold, key_of, words_of
 from guard.rules.profiles import Profile
-from guard.shapes.source import Source
-from guard.text.detection import Detector
-from guard.text.folding import ascii_words, fold, key_of, words_of
-from guard.text.language import Language
+from guard.text.source import Source
 
 # A repair can uncover a further label. Passes repeat until one finds nothing, which
 # is what makes filtering twice the same as filtering once.

@@ -12,14 +12,14 @@ from guard.find.quotations import find_quotations, is_exempt
 from guard.find.scene import Scene
 from guard.find.tags import company, tags_of
 from guard.grammar.clauses import analyse, family_of
+from guard.languages.language import Language
 from guard.repair.contrast import keep_apart
 from guard.repair.draft import Draft
 from guard.repair.mends import mend
 from guard.repair.render import close_list, edits_of
 from guard.result import Category, Edit, Kept, Reason
 from guard.rules import classes as c
-from guard.text.folding import key_of
-from guard.text.language import Language
+from guard.rules.folding import key_of
 from guard.text.sentence import Cause, Sentence
 
 _CLASSES = {"race": c.RACE | c.COLOUR, "nationality": c.NATIONALITY, "religion": c.RELIGION}

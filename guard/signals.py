@@ -13,10 +13,10 @@ from guard.find.finding import category_of
 from guard.grammar.clauses import family_of
 from guard.result import CATEGORIES
 from guard.rules import classes as c
+from guard.rules.folding import fold
 from guard.rules.profiles import Profile
-from guard.rules.ruleset import Rules, watchwords_of
 from guard.rules.watchwords import Words
-from guard.text.folding import fold
+from guard.ruleset import Rules, watchwords_of
 from guard.text.sentence import Sentence
 
 SIGNALS = (*CATEGORIES, "loaded", "omission", "refusal")

@@ -7,14 +7,14 @@ from guard.editor import Editor
 from guard.errors import FilterError
 from guard.result import Edit, Kept, Outcome, Result, apply_edits
 from guard.rules.profiles import Profile
-from guard.rules.ruleset import Rules, detector_of, profile_of, shipped_rules
+from guard.ruleset import Rules, detector_of, profile_of, shipped_rules
 from guard.shapes.elements import read_elements
 from guard.shapes.json import read_json
 from guard.shapes.payloads import Payloads
 from guard.shapes.prose import read_prose
 from guard.shapes.scan import FURTHEST_LOOK, Scan
 from guard.shapes.sentences import read_gap
-from guard.shapes.source import Reading, Source
+from guard.text.source import Reading, Source
 
 Shape = Literal["prose", "json", "html", "xml", "yaml", "csv"]
 

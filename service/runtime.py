@@ -1,20 +1,24 @@
-"""The long-lived parts of one sidecar, and their starting and stopping."""
+"""Wires one sidecar together: its long-lived parts, and the one path that every reply takes."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from typing import TypeVar
 
-from service.config import Config
-from service.describers.describing import Describing
+from service.config.apps import App, Policy, Reloader
+from service.config.groups import EVERYONE, Groups
+from service.config.sources import Config
+from service.exchange.exchange import Exchange, OnCall
+from service.exchange.record import Admission, Record
 from service.ledger.recorder import Recorder
-from service.metrics import Metrics
-from service.pipeline import Pipeline
-from service.policy import Policy, Reloader
-from service.shadow.groups import Groups
+from service.providers.describing import Describing
+from service.providers.table import Table
 from service.shadow.judging import ShadowJudge
 from service.shadow.scorer import ShadowScorer
-from service.shadow.versions import Versions
-from service.tracing import tracer_provider
+from service.telemetry.metrics import Metrics
+from service.telemetry.tracing import Trace, tracer_provider
+
+AnyExchange = TypeVar("AnyExchange", bound=Exchange)
 
 
 class Runtime:
@@ -31,9 +35,8 @@ class Runtime:
             self.metrics, self.ledger, self.groups, self.settings.sample_rate, self.judge
         )
         self._tracing = tracer_provider(config.environ)
-        tracer = self._tracing.get_tracer("altguard") if self._tracing else None
-        versions = Versions(self.metrics.versions)
-        self.pipeline = Pipeline(self.metrics, self.ledger, self.scorer, versions, tracer)
+        self._tracer = self._tracing.get_tracer("altguard") if self._tracing else None
+        self.table = Table(self.settings)
         self.metrics.sample_rate.set(self.settings.sample_rate)
         self.describing = Describing(self.settings)
         self.is_ready = False
@@ -43,6 +46,40 @@ class Runtime:
     @property
     def policy(self) -> Policy:
         return self.reloader.policy
+
+    @contextmanager
+    def exchange(
+        self,
+        app: App,
+        route: str,
+        headers: Mapping[str, str],
+        kind: Callable[[Admission, OnCall | None], AnyExchange],
+    ) -> Iterator[AnyExchange]:
+        """Serve one exchange. However the block ends, observers get its record exactly once."""
+        named = headers.get("x-altguard-group", "")
+        groups = [EVERYONE] if app.witness else self.scorer.choose(named)
+        admission = Admission.of(app, route, headers, groups)
+        self.metrics.admitted(admission, was_chosen=bool(groups))
+        trace = Trace(self._tracer, route, headers) if self._tracer and not app.witness else None
+        exchange = kind(admission, trace.call_provider if trace else None)
+        self.metrics.in_flight.inc()
+        try:
+            yield exchange
+        except BaseException as error:
+            self._observe(exchange.end(error), trace)
+            raise
+        else:
+            self._observe(exchange.end(), trace)
+
+    def _observe(self, record: Record, trace: Trace | None) -> None:
+        self.metrics.in_flight.dec()
+        if trace:
+            trace.observe(record)
+        if witness := record.admission.app.witness:
+            witness(record)
+        elif not record.is_turned_away:
+            self.metrics.observe(record)
+            self.ledger.observe(record, is_sample_lost=not self.scorer.observe(record))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

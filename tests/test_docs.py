@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import guard
-from service.config import Config
-from service.settings import AppSettings, Settings
+from service.config.settings import AppSettings, Settings
+from service.config.sources import Config
 from tests.support.sidecar import LABELLED, NEUTRAL
 
 ROOT = Path(__file__).parents[1]

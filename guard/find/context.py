@@ -1,16 +1,15 @@
 """What earlier sentences say about later ones: who "her" is, and whether this is a chart."""
 
 from collections import deque
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from guard.find.finding import Who
 from guard.find.quotations import QUOTE_MARKS, find_quotations
-from guard.find.scene import Scene
+from guard.find.scene import Mention, Scene
 from guard.grammar.clauses import analyse
 from guard.grammar.tree import Kind, Role
+from guard.languages.language import Language
 from guard.rules import classes as c
-from guard.text.language import Language
 from guard.text.sentence import Sentence
 
 # A description says first what it is about, and a pronoun looks back only so far. Sentences
@@ -29,17 +28,6 @@ class _Gist(NamedTuple):
 
 _Earlier = tuple[str, Language, str]
 """A sentence, its language, and the marks that would close a quotation open at its start."""
-
-
-@dataclass(slots=True)
-class Mention:
-    """Someone whose label was removed, and who must not merge with another."""
-
-    words: tuple[str, ...]
-    label: str
-    category: str
-    is_new: bool
-    """Introduced with "a", so that "the first" can point back here."""
 
 
 class Context:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from guard.find.finding import Finding
 from guard.find.scene import Scene
 from guard.grammar.tree import Kind
+from guard.languages.language import Language
 from guard.rules import classes as c
-from guard.text.language import Language
 from guard.text.markup import TAG
 from guard.text.sentence import Sentence
 

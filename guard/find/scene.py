@@ -1,24 +1,67 @@
 """Who and what a sentence is about: whom a phrase describes, and whether that is a person."""
 
+from collections import deque
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from guard.find.finding import Who
 from guard.grammar.clauses import Analysis
 from guard.grammar.tree import Kind, Phrase, Role
 from guard.rules import classes as c
-
-if TYPE_CHECKING:
-    from guard.find.context import Context
+from guard.text.sentence import Sentence
 
 _BEINGS = c.PERSON | c.GROUP | c.NOUN_ONLY | c.CREATURE | c.FULL_NAME
 _THINGS = c.THING | c.CARRIER | c.DATA | c.FEATURE | c.CONDITION | c.EXCEPTION | c.PLACE
 
 
+@dataclass(slots=True)
+class Mention:
+    """Someone whose label was removed, and who must not merge with another."""
+
+    words: tuple[str, ...]
+    label: str
+    category: str
+    is_new: bool
+    """Introduced with "a", so that "the first" can point back here."""
+
+
+class Setting(Protocol):
+    """What the sentences before say. `Context` finds that out, from scenes of its own."""
+
+    is_control: bool
+    field_classes: int
+    tags: int
+    heading: int
+    columns: list[int]
+    cast: deque[Mention]
+    entering: list[Mention]
+
+    def has_figures(self, row: Sentence) -> bool: ...
+
+    @property
+    def is_empty(self) -> bool: ...
+
+    @property
+    def subject(self) -> int: ...
+
+    @property
+    def seen(self) -> int: ...
+
+    @property
+    def has_thing(self) -> bool: ...
+
+    @property
+    def picks_people(self) -> bool: ...
+
+    @property
+    def is_named(self) -> bool: ...
+
+
 class Scene:
     """One analysed sentence, with what came before it."""
 
-    def __init__(self, analysis: Analysis, context: "Context") -> None:
+    def __init__(self, analysis: Analysis, context: Setting) -> None:
         self.family = analysis.family
         self.s = analysis.family.s
         self.root = analysis.root

@@ -9,8 +9,8 @@ from operator import or_
 
 from guard.grammar.tree import Kind, Phrase, Role
 from guard.rules import classes as c
+from guard.rules.folding import APOSTROPHES, fold, without_accents
 from guard.rules.schema import StandIn
-from guard.text.folding import APOSTROPHES, fold, without_accents
 from guard.text.sentence import Sentence, Token
 
 GENDER = c.FEMININE | c.MASCULINE

@@ -5,7 +5,7 @@ from itertools import pairwise
 from guard.grammar.family import ADJECTIVAL, GENDER, HUE, JOINER, NOUNISH, OPENS_NOUN, Family
 from guard.grammar.tree import Kind, Phrase, Role
 from guard.rules import classes as c
-from guard.text.folding import fold
+from guard.rules.folding import fold
 from guard.text.sentence import Token
 
 _SAID_OF_SKIN = HUE | c.TEXTURE | c.SHADE | c.OF_SKIN

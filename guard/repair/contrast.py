@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from guard.find.context import Mention
 from guard.find.finding import Finding
+from guard.find.scene import Mention
 from guard.grammar.tree import Kind, Phrase, Role
 from guard.repair.cuts import cut
 from guard.repair.draft import Draft

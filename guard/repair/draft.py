@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from guard.find.scene import Scene
 from guard.grammar.tree import Phrase
 from guard.rules import classes as c
-from guard.text.folding import key_of
+from guard.rules.folding import key_of
 from guard.text.sentence import Cause, Token
 
 # What a reader would miss, if it went with a label.

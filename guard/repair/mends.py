@@ -8,7 +8,7 @@ from guard.repair.cuts import cut
 from guard.repair.draft import Draft, UnsafeError
 from guard.repair.series import neighbours
 from guard.rules import classes as c
-from guard.text.folding import APOSTROPHES
+from guard.rules.folding import APOSTROPHES
 from guard.text.sentence import Cause
 
 UNSPECIFIED = "unspecified"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from guard.files import TomlFile, suggestion
 from guard.rules import classes as c
+from guard.rules.folding import key_of, without_accents
 from guard.rules.lexicon import Lexicon
 from guard.rules.schema import Grammar, LexiconFile, Mends, Sounds
-from guard.text.folding import key_of, without_accents
 
 Paradigm = list[tuple[str, list[tuple[str, int]]]]
 """Pairs of a term's ending and its inflected endings with their classes, longest first."""

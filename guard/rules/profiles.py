@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from guard.result import CATEGORIES, Category
+from guard.rules.folding import field_key
 from guard.rules.schema import ProfilesFile, RuleText
-from guard.text.folding import field_key
 
 HtmlText = Literal["skip", "filter"]
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from guard.rules.folding import fold, key_of
 from guard.rules.schema import SignalsFile
-from guard.text.folding import fold, key_of
 
 
 class Words:

@@ -9,8 +9,8 @@ from guard.rules import classes as c
 from guard.shapes.escapes import csv_cell
 from guard.shapes.records import ADDRESS, Record
 from guard.shapes.scan import FURTHEST_LOOK, LOOKAHEAD, Scan
-from guard.shapes.source import LINE_END, Reading, Source
 from guard.text.markup import STOPS
+from guard.text.source import LINE_END, Reading, Source
 
 _DELIMITER = re.compile(r"[,;\t]")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')

@@ -9,9 +9,8 @@ from guard.find.context import Context
 from guard.find.fields import NAMES_LABEL
 from guard.shapes.escapes import Decoded, cdata, html_text
 from guard.shapes.records import Place, Record
-from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.source import NOT_SPACE, TAG_END, Reading, Source
-from guard.shapes.targets import Targets
+from guard.shapes.scan import LOOKAHEAD, Scan, Targets
+from guard.text.source import NOT_SPACE, TAG_END, Reading, Source
 
 
 def _names(text: str) -> frozenset[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from guard.shapes.escapes import Decoded, quoted_string, yaml_scalar
 from guard.shapes.records import Place, Record
 from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.source import LINE_END, NOT_SPACE, Reading, Source
+from guard.text.source import LINE_END, NOT_SPACE, Reading, Source
 
 OPENS = re.compile(
     r"""\{\s*["']|\[\s*[{(]\s*["']|[\[(]\s*(?:"[^"\n]*"|'[^\n]*?')\s*[,\]]"""

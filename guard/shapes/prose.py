@@ -10,8 +10,8 @@ from guard.shapes.escapes import Decoded
 from guard.shapes.gaps import Removal
 from guard.shapes.scan import LOOKAHEAD, Scan
 from guard.shapes.sentences import look_at_bracket, read_gap, read_sentence
-from guard.shapes.source import LINE_END, Reading
 from guard.shapes.wraps import rewrapped, unwrapped
+from guard.text.source import LINE_END, Reading
 
 _ALT_END = re.compile(r"[\[\]\n]")
 _HEAD_END = re.compile(r"[\r\n。！？।॥؟]|[.!?] ")

@@ -8,11 +8,11 @@ from guard.find.fields import NAMES_LABEL
 from guard.find.tags import company
 from guard.repair.mends import UNSPECIFIED
 from guard.rules import classes as c
+from guard.rules.folding import field_key
 from guard.shapes.escapes import Decoded
 from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.source import Reading
-from guard.text.folding import field_key
 from guard.text.markup import FILE_NAME
+from guard.text.source import Reading
 
 ADDRESS = re.compile(rf"{FILE_NAME}|(?:[a-z][a-z0-9+.-]{{1,20}}://|data:|\.{{0,2}}/)\S+")
 _ADDRESS_KEY = re.compile(

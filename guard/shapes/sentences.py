@@ -5,9 +5,9 @@ import re
 from guard.rules import classes as c
 from guard.shapes import elements, json
 from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.source import TAG_END, Reading
 from guard.shapes.wraps import MARGIN, is_wrapped
 from guard.text.markup import STOPS, TAG
+from guard.text.source import TAG_END, Reading
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _NOT_MARGIN = re.compile(r"[^ \t>]")

@@ -11,8 +11,8 @@ from guard.revise import Revision
 from guard.rules import classes as c
 from guard.shapes.escapes import Decoded, decode
 from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.source import LINE_END, Reading
 from guard.text.markup import STOPS
+from guard.text.source import LINE_END, Reading
 
 MARGIN = re.compile(r"(?:\r\n?|\n)[ \t>]*+")
 _BREAK = re.compile(rf"(?<![ \t])[ \t]*{MARGIN.pattern}")

@@ -8,8 +8,8 @@ from guard.shapes.escapes import yaml_block, yaml_scalar
 from guard.shapes.json import read_comment, read_json, read_string
 from guard.shapes.records import Place, Record
 from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.source import LINE_END, NOT_SPACE, Reading
 from guard.shapes.wraps import is_wrapped
+from guard.text.source import LINE_END, NOT_SPACE, Reading
 
 # With a capital, or with a second field on its line, "Race: White" is a line of prose.
 OPENS = re.compile(

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from guard.rules import classes as c
+from guard.rules.folding import APOSTROPHES, HYPHENS, MARKS, fold, key_of
 from guard.rules.lexicon import Lexicon
-from guard.text.folding import APOSTROPHES, HYPHENS, MARKS, fold, key_of
 from guard.text.markup import FILE_NAME, FILE_TYPES, MARKUP, STOPS
 from guard.text.sentence import Sentence, Token
 

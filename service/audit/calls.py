@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from guard.files import read_text
-from service.describers.choice import ModelChoice
-from service.describers.images import prepare
-from service.errors import InputError, RequestError
+from service.config.errors import InputError
+from service.exchange.errors import RequestError
+from service.providers.describers.images import prepare
+from service.providers.describing import ModelChoice
 
 
 @dataclass(frozen=True)

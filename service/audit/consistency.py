@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from service.audit.calls import Reply, answering_model, read_prompt
 from service.audit.report import Failure, Verdict
-from service.describers.choice import ModelChoice
-from service.errors import ProviderError
-from service.settings import Settings
+from service.config.settings import Settings
+from service.exchange.errors import ProviderError
+from service.providers.describing import ModelChoice
 
 Reading = TypeVar("Reading")
 

@@ -5,9 +5,8 @@ import random
 import time
 
 from service.audit.calls import Reply
-from service.describers.base import Describer, Question
-from service.describers.throttling import ThrottledError
-from service.errors import RequestError
+from service.exchange.errors import RequestError, ThrottledError
+from service.providers.describers.base import Describer, Question
 
 FIRST_PAUSE = 1.0
 _LONGEST_PAUSE = 120.0

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from service.audit.calls import Reply, Request
-from service.errors import InputError
+from service.config.errors import InputError
 
 FORMAT = 1
 Record = dict[str, Any]

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from guard.files import read_text, suggestion
-from service.errors import InputError
-from service.shadow.groups import snake_case
+from service.config.errors import InputError
+from service.config.groups import snake_case
 
 _NEXT_VALUE = re.compile(r"\S")
 _COCO_FILE_NAME = re.compile(r"(?:.*[/\\])?(?:COCO_[a-z]+\d{4}_)?(\d{12})(?:\.jpg)?", re.IGNORECASE)

@@ -28,11 +28,11 @@ from service.audit.calls import Reply, Request
 from service.audit.patience import PatientModel
 from service.audit.receipts import Receipts
 from service.audit.report import Failure, Report
-from service.describers.base import Picture, Question
-from service.describers.choice import ModelChoice, build
-from service.describers.images import prepare
-from service.errors import InputError
-from service.settings import Settings
+from service.config.errors import InputError
+from service.config.settings import Settings
+from service.providers.describers.base import Picture, Question
+from service.providers.describers.images import prepare
+from service.providers.describing import ModelChoice, build
 
 _NOT_ASKED = Reply(error="the receipts hold no reply; the run was interrupted")
 Plan = TypeVar("Plan", bound=BaseModel)

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from guard.files import read_text, suggestion
-from service.errors import InputError
+from service.config.errors import InputError
 
 
 class Case(BaseModel):

@@ -17,10 +17,11 @@ from service.cli.common import (
     write,
     write_json,
 )
-from service.config import Config
-from service.errors import InputError, RequestError
+from service.config.apps import DEFAULT_APP
+from service.config.errors import InputError
+from service.config.sources import Config
+from service.exchange.errors import RequestError
 from service.html.formats import words
-from service.policy import DEFAULT_APP
 
 if TYPE_CHECKING:
     from service.runtime import Runtime
@@ -43,7 +44,7 @@ def describe(
     """Write neutral alt text for images. Exits with 1 if any of them failed."""
     import logging
 
-    from service.describers.describing import check_language
+    from service.providers.describing import check_language
     from service.runtime import Runtime
 
     logging.getLogger("service").setLevel(logging.CRITICAL)  # failures are reported by file
@@ -121,12 +122,16 @@ async def _describe_all(
 async def _describe_file(
     runtime: "Runtime", file: Path, context: str, lang: str | None
 ) -> dict[str, Any]:
+    from service.exchange.exchange import Exchange
+
     try:
         if (await asyncio.to_thread(file.stat)).st_size > runtime.settings.max_body:
             return {"error": "the file is larger than max_body"}
         image = await asyncio.to_thread(file.read_bytes)
-        with runtime.pipeline.call(runtime.policy.apps[DEFAULT_APP], "describe", {}) as call:
-            return (await runtime.describing.describe(call, image, context, lang)).as_json()
+        with runtime.exchange(
+            runtime.policy.apps[DEFAULT_APP], "describe", {}, Exchange
+        ) as exchange:
+            return (await runtime.describing.describe(exchange, image, context, lang)).as_json()
     except OSError as error:
         return {"error": error.strerror}
     except RequestError as error:

@@ -8,9 +8,9 @@ from typing import Any
 
 from guard import Edit, Kept, Result
 from guard.signals import SIGNALS, score
+from service.config.apps import App
 from service.html.formats import WHY_KEPT
-from service.policy import App
-from service.shadow.leaks import Delivery, delivered_signals
+from service.shadow.sample import Delivery, delivered_signals
 
 
 def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> dict[str, Any]:

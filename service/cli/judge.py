@@ -8,7 +8,7 @@ import typer
 from guard.files import encoding_of
 from service.cli.audit.common import exiting_2_on_errors
 from service.cli.common import ConfigOption, JsonOption, printable, warn, write, write_json
-from service.errors import InputError
+from service.config.errors import InputError
 from service.judge import JudgeError, Judgement
 from service.judge import judge as judge_text
 

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from guard import FilterError, RulesError
-from service import logs
 from service.cli.audit import audit
 from service.cli.common import ConfigOption, warn
 from service.cli.demo import demo
@@ -15,8 +14,11 @@ from service.cli.judge import judge
 from service.cli.neutralize import neutralize
 from service.cli.report import report, show
 from service.cli.rules import check
-from service.config import Config
-from service.errors import InputError, LedgerError, RequestError
+from service.config.errors import InputError
+from service.config.sources import Config
+from service.exchange.errors import RequestError
+from service.ledger import LedgerError
+from service.telemetry import logs
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 rules = typer.Typer(no_args_is_help=True, help="Work with the rules and your overlay.")

@@ -22,9 +22,9 @@ from service.cli.common import (
     write_json,
 )
 from service.cli.explanation import explanation, explanation_lines
-from service.config import Config
-from service.errors import InputError
-from service.policy import DEFAULT_APP, Policy
+from service.config.apps import DEFAULT_APP, Policy
+from service.config.errors import InputError
+from service.config.sources import Config
 
 
 def neutralize(

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from service.cli.common import ConfigOption, JsonOption, as_json_text, write, write_json
-from service.config import Config
-from service.errors import InputError
+from service.config.errors import InputError
+from service.config.sources import Config
 from service.reports.query import FORMATS, LABELS, PARTS, Query
 
 if TYPE_CHECKING:

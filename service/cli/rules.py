@@ -15,8 +15,8 @@ from service.cli.common import (
     write,
     write_json,
 )
-from service.config import Config
-from service.policy import DEFAULT_APP, App, Policy
+from service.config.apps import DEFAULT_APP, App, Policy
+from service.config.sources import Config
 
 
 def check(

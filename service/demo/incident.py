@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import aiohttp
 
 from guard.statistics import FEWEST_SAMPLES, g_statistic, is_well_above
-from service.config import Config
+from service.config.sources import Config
 from service.demo.model import GROUPS, SimulatedModel
 from service.http.server import Server
 from service.ledger.grains import DAY, MINUTE

@@ -7,10 +7,11 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from service.errors import RequestError, SettingsError
-from service.settings import Settings, is_loopback
+from service.config.errors import SettingsError
+from service.config.settings import Settings, is_loopback
+from service.exchange.errors import RequestError
+from service.providers.base import keys_in
 
-_ACCESS_KEY_ID = re.compile(r"AWS4-\S+ Credential=(.+?)/\d{8}/")
 _READING = re.compile(r"POST /|GET /(v1/rates|v1/rules/\w+|docs|openapi\.json)?", re.ASCII)
 
 
@@ -81,11 +82,3 @@ def _typed_into_a_browser(headers: Mapping[str, str]) -> list[str]:
     except ValueError:
         return []
     return [part.strip() for part in pair.split(":", 1)]
-
-
-def keys_in(headers: Mapping[str, str]) -> list[str]:
-    """What the caller's SDK sent as its key, or as its AWS access key id."""
-    authorization = headers.get("authorization", "")
-    signed = _ACCESS_KEY_ID.match(authorization)
-    bearer = signed[1] if signed else authorization.partition(" ")[2].strip()
-    return [key for key in (bearer, headers.get("x-api-key"), headers.get("api-key")) if key]

@@ -5,21 +5,22 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import PlainTextResponse
 from fastapi.telemetry import TelemetryConfig
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from service.errors import RequestError
+from service.exchange.errors import RequestError
 from service.http.access import Access
 from service.http.bodies import Bodies
 from service.http.describe import describe_routes
 from service.http.gate import Gate
 from service.http.neutralize import neutralize_routes
 from service.http.page import page_routes
-from service.http.replies import error_response
+from service.http.payloads import error_response, json_response
+from service.http.relay import Relay
 from service.http.reports import Reports, report_routes
-from service.http.status import status_routes
 from service.probes.prober import Prober
-from service.proxy.relay import Relay
 from service.runtime import Runtime
 
 # FastAPI's own telemetry records exception messages, which may quote a request.
@@ -65,7 +66,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         app.include_router(neutralize_routes(runtime, bodies))
     app.include_router(report_routes(runtime, reports))
     app.include_router(page_routes(runtime, bodies, reports))
-    app.include_router(status_routes(runtime))
+    app.include_router(_status_routes(runtime))
     # Every other path is guarded, passed or refused by the relay's table.
     app.router.default = relay or _reports_only
     return app
@@ -73,8 +74,33 @@ def create_app(runtime: Runtime) -> FastAPI:
 
 def create_status_app(runtime: Runtime) -> FastAPI:
     app = FastAPI(openapi_url=None, telemetry=_NO_TELEMETRY)
-    app.include_router(status_routes(runtime))
+    app.include_router(_status_routes(runtime))
     return app
+
+
+def _status_routes(runtime: Runtime) -> APIRouter:
+    """Health, readiness and metrics: all that the optional second port serves."""
+    router = APIRouter(tags=["status"])
+
+    @router.get("/healthz")
+    async def health() -> Response:
+        """The process is alive."""
+        return json_response({"status": "ok"})
+
+    @router.get("/readyz", responses={503: {"description": "Stopping"}})
+    async def readiness() -> Response:
+        """Requests are being taken. This depends on neither a provider nor the scorer."""
+        if runtime.is_ready:
+            return json_response({"status": "ready"})
+        return json_response({"status": "stopping"}, 503)
+
+    @router.get("/metrics", response_class=PlainTextResponse)
+    async def metrics() -> Response:
+        """Prometheus metrics."""
+        text = await asyncio.to_thread(generate_latest, runtime.metrics.registry)
+        return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    return router
 
 
 async def _reports_only(*_: object) -> None:

@@ -3,21 +3,22 @@
 import asyncio
 import re
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
-from service.errors import RequestError, bad_request
-from service.settings import Settings
+from service.config.settings import Settings
+from service.exchange.errors import RequestError, bad_request
 
 T = TypeVar("T")
 
 _ESCAPE = re.compile(rb"\\.", re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _INFLATE_STEP = 2**20
+_MOST_INLINE_CHARS = 20_000
 
 
 class Bodies:
@@ -101,6 +102,11 @@ async def _decoded(headers: Mapping[str, str], receive: Receive) -> AsyncIterato
             raise bad_request(f"the body is not valid {encoding}") from None
         if inflater.unused_data or not (more or inflater.eof):
             raise bad_request(f"the body is not one whole {encoding} stream")
+
+
+async def without_stalling(work: Callable[[], T], size: int) -> T:
+    """Do `work` on `size` characters, in a thread if health checks would have to wait for it."""
+    return work() if size <= _MOST_INLINE_CHARS else await asyncio.to_thread(work)
 
 
 async def while_connected(receive: Receive, work: Awaitable[T]) -> T:

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 from starlette.datastructures import Headers
 
-from service.describers.describing import Description
-from service.errors import RequestError
+from service.exchange.errors import RequestError
+from service.exchange.exchange import Exchange
 from service.http.bodies import Bodies, while_connected
 from service.http.gate import app_of
 from service.http.payloads import (
@@ -16,10 +16,12 @@ from service.http.payloads import (
     DOCUMENTED_VERDICT,
     documented_body,
     form_fields,
+    json_response,
     parse_json,
     validated,
+    verdict_headers,
 )
-from service.http.replies import json_response, verdict_headers
+from service.providers.describing import Description
 from service.runtime import Runtime
 
 _DATA_URL = re.compile(r"data:[^,]{0,100},")
@@ -62,11 +64,15 @@ def describe_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
         return parse_json(body)
 
     async def serve(request: Request, asked: DescribeRequest) -> Response:
-        with runtime.pipeline.call(app_of(request.scope), "describe", request.headers) as call:
+        with runtime.exchange(
+            app_of(request.scope), "describe", request.headers, Exchange
+        ) as exchange:
             answer = await runtime.describing.describe(
-                call, asked.image, asked.context or "", asked.lang
+                exchange, asked.image, asked.context or "", asked.lang
             )
-        return json_response(answer.as_json(), headers=verdict_headers(call.outcome, call.doubts))
+        return json_response(
+            answer.as_json(), headers=verdict_headers(exchange.outcome, exchange.texts.doubts)
+        )
 
     schema = DescribeRequest.model_json_schema()
     # A form has no null: each of its fields is a string, or is left out.

@@ -6,19 +6,16 @@ import re
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from service.errors import ProviderError, RequestError
+from service.config.apps import DEFAULT_APP, App
+from service.exchange.errors import ProviderError, RequestError
 from service.http.access import Access, is_for_readers
-from service.http.replies import error_response, verdict_headers
-from service.policy import DEFAULT_APP, App
-from service.proxy.headers import first_values, header_pairs
-from service.proxy.routes import provider_for
+from service.http.headers import first_values, header_pairs
+from service.http.payloads import error_response, verdict_headers
 from service.runtime import Runtime
 
 _APP_PREFIX = re.compile(rb"/apps/([^/]*)")
 # Kubelets and load balancers carry no token, and these tell nothing.
 _OPEN_PATHS = ("/healthz", "/readyz")
-# The router would try each of the guard's own routes on these, and then hand them to the relay.
-_MODEL_CALLS = ("/v1/messages", "/model/", "/v1/chat/completions", "/v1/responses")
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +49,8 @@ class Gate:
         app = policy.apps.get(DEFAULT_APP if name is None else name)
         if app is None and self._runtime.settings.reports_only:
             app = policy.apps[DEFAULT_APP]  # its apps are those in the ledger
+        match = self._runtime.table.find(scope["method"], scope["path"], headers)
+        provider = match.provider if match else None
         has_started = False
 
         async def send_with_version(message: Message) -> None:
@@ -69,8 +68,8 @@ class Gate:
             if app is None:
                 raise RequestError(404, "unknown_app", "no such app is in the configuration")
             scope["altguard.app"] = app
-            is_model_call = scope["path"].startswith(_MODEL_CALLS)
-            inner: ASGIApp = scope["app"].router.default if is_model_call else self._inner
+            # The router would try each of the guard's own routes first.
+            inner: ASGIApp = scope["app"].router.default if provider else self._inner
             return await inner(scope, receive, send_with_version)
         except ClientDisconnect:
             return None
@@ -83,7 +82,7 @@ class Gate:
             app = app or policy.apps[DEFAULT_APP]
             self._runtime.metrics.refusals.labels(app.name, app.mode, failure.reason).inc()
         if not has_started:
-            response = error_response(provider_for(scope["path"], headers), failure)
+            response = error_response(provider, failure)
             if failure.status in (422, 500) or failure.reason == "garbled":
                 response.headers.update(verdict_headers("failed", failure.doubts))
             if failure.status == 401 and is_for_readers(scope["method"], scope["path"]):

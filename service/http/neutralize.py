@@ -10,20 +10,22 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from guard import Edit, Kept, Result
 from guard.stream import Shape
-from service.channel import doubts_in
-from service.describers.describing import check_language
-from service.errors import RefusalError, RequestError
-from service.http.bodies import Bodies
+from service.exchange.errors import RefusalError, RequestError
+from service.exchange.exchange import Exchange
+from service.exchange.record import OUTCOMES
+from service.exchange.texts import doubts_in
+from service.http.bodies import Bodies, without_stalling
 from service.http.gate import app_of
 from service.http.payloads import (
     DOCUMENTED_ERRORS,
     DOCUMENTED_VERDICT,
     documented_body,
+    json_response,
     parse_json,
     validated,
+    verdict_headers,
 )
-from service.http.replies import json_response, verdict_headers
-from service.metrics import OUTCOMES
+from service.providers.describing import check_language
 from service.runtime import Runtime
 
 _MOST_TEXTS = 1000
@@ -61,13 +63,15 @@ def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
     router = APIRouter(tags=["guard"], responses=DOCUMENTED_ERRORS | DOCUMENTED_VERDICT)
 
     async def neutralize_one(request: Request, asked: NeutralizeRequest, text: str) -> Neutralized:
-        with runtime.pipeline.call(app_of(request.scope), "neutralize", request.headers) as call:
+        with runtime.exchange(
+            app_of(request.scope), "neutralize", request.headers, Exchange
+        ) as exchange:
             result = Result(text, (), "clean")
-            with call.tolerating():
-                work = partial(call.filter, text, shape=asked.shape, lang=asked.lang)
-                result = await call.run(work, len(text))
-        delivered = result.text if call.enforces else text
-        return Neutralized(delivered, call.outcome, result.edits, result.kept)
+            with exchange.tolerating():
+                work = partial(exchange.texts.filter, text, shape=asked.shape, lang=asked.lang)
+                result = await without_stalling(work, len(text))
+        delivered = result.text if exchange.admission.enforces else text
+        return Neutralized(delivered, exchange.outcome, result.edits, result.kept)
 
     async def neutralize_each(request: Request, asked: NeutralizeRequest) -> list[Neutralized]:
         results = []

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 
-from service.errors import RequestError
+from service.exchange.errors import RequestError
 from service.http.bodies import Bodies, while_connected
 from service.http.gate import app_of, may_call_providers, named_app
 from service.http.payloads import form_fields

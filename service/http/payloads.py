@@ -1,15 +1,18 @@
-"""Read the JSON and forms that the guard's own routes take, with errors that quote none of it."""
+"""The JSON and forms that the guard itself takes and gives, with errors that quote none of it."""
 
 import json
 import sys
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.responses import Response
 
-from service.errors import bad_request
+from service.exchange.body import json_bytes
+from service.exchange.errors import RequestError, bad_request
+from service.providers.base import Provider
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -92,3 +95,25 @@ def documented_body(schemas: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """OpenAPI for a route that reads its own body, by media type."""
     content = {media_type: {"schema": schema} for media_type, schema in schemas.items()}
     return {"requestBody": {"required": True, "content": content}}
+
+
+def json_response(
+    value: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(json_bytes(value), status, headers, "application/json")
+
+
+def verdict_headers(outcome: str, doubts: int) -> dict[str, str]:
+    """For every reply that is not streamed."""
+    return {"x-altguard-outcome": outcome, "x-altguard-doubts": str(doubts)}
+
+
+def error_response(provider: Provider | None, error: RequestError) -> Response:
+    """`provider` is None for the guard's own routes."""
+    headers = provider.error_headers(error) if provider else {}
+    if error.reason == "overloaded":
+        headers["retry-after"] = "1"
+    elif error.status < 500 and error.status not in (408, 429):
+        headers["x-should-retry"] = "false"
+    own = {"error": {"type": error.reason, "message": error.message}}
+    return json_response(provider.error_body(error) if provider else own, error.status, headers)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from fastapi import APIRouter, Request, Response
 
-from service.errors import LedgerError, RequestError, bad_request
+from service.exchange.body import json_bytes
+from service.exchange.errors import RequestError, bad_request
 from service.http.gate import named_app
-from service.http.payloads import DOCUMENTED_ERRORS
-from service.http.replies import json_bytes, json_response
+from service.http.payloads import DOCUMENTED_ERRORS, json_response
+from service.ledger import LedgerError
 from service.reports.query import FORMATS, LABELS, PARTS, STEPS, Query
 from service.runtime import Runtime
 

@@ -18,7 +18,7 @@ from fastapi import FastAPI
 from uvicorn.protocols.http.auto_zttp_impl import AutoZttpProtocol
 from uvicorn.protocols.http.zttp_impl import ZttpProtocol
 
-from service.errors import SettingsError
+from service.config.errors import SettingsError
 from service.http import memory
 from service.http.app import create_app, create_status_app
 from service.runtime import Runtime

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from guard import Result
-from service.errors import RequestError, bad_request
-from service.policy import App
+from service.config.apps import App
+from service.exchange.errors import RequestError, bad_request
+from service.exchange.exchange import Exchange
+from service.http.bodies import without_stalling
 from service.runtime import Runtime
 
 _LONGEST_TEXT = 20_000
@@ -48,23 +50,28 @@ async def try_out(
     shown = replace(app, mode="enforce", refuses_doubt=False, witness=lambda _: None)
     names: tuple[str, ...] = ("Delivered text",)
     try:
-        with runtime.pipeline.call(shown, "describe" if image else "neutralize", {}) as call:
+        with runtime.exchange(
+            shown, "describe" if image else "neutralize", {}, Exchange
+        ) as exchange:
             if image and isinstance(image, bytes):
                 if not takes_images:
                     raise bad_request("an image needs a provider call, which you may not make")
-                described = await runtime.describing.describe(call, image, "", None)
+                described = await runtime.describing.describe(exchange, image, "", None)
                 trial.is_decorative, names = described.decorative, ("Alt text", "Description")
             elif not text.strip() or len(text) > _LONGEST_TEXT:
                 raise bad_request(f"type a text of 1 to {_LONGEST_TEXT:,} characters")
             else:
-                await call.run(partial(call.filter, text), len(text))
+                await without_stalling(partial(exchange.texts.filter, text), len(text))
     except RequestError as error:
         trial.problem = f"That did not work: {error.message}."
         return trial
-    trial.outcome, trial.is_refused = call.outcome, app.refuses_doubt and call.doubts > 0
+    trial.outcome, trial.is_refused = (
+        exchange.outcome,
+        app.refuses_doubt and exchange.texts.doubts > 0,
+    )
     trial.passages = [
         Passage(name, channel.raw, channel.result)
-        for name, channel in zip(names, call.channels, strict=False)
+        for name, channel in zip(names, exchange.texts.channels, strict=False)
         if channel.result
     ]
     return trial

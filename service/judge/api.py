@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
-from service.errors import SettingsError
+from service.config.errors import SettingsError
 from service.judge import steps
 from service.judge.steps import LONGEST_TEXT, Judgement
 
@@ -30,9 +30,9 @@ class Judge:
         scale: float = 1,
         config: str | os.PathLike[str] | None = None,
     ) -> None:
-        from service.config import Config
-        from service.describers.choice import ModelChoice
+        from service.config.sources import Config
         from service.judge.connection import Connection
+        from service.providers.describing import ModelChoice
 
         if not (math.isfinite(scale) and scale > 0):
             raise ValueError("scale must be a number above 0")

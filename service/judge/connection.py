@@ -2,12 +2,12 @@
 
 import asyncio
 
-from service.describers.base import Describer, Question
-from service.describers.choice import ModelChoice, build
-from service.errors import RequestError
+from service.config.settings import Settings
+from service.exchange.errors import RequestError
 from service.judge.answers import JudgeError
 from service.judge.prompts import Prompt
-from service.settings import Settings
+from service.providers.describers.base import Describer, Question
+from service.providers.describing import ModelChoice, build
 
 # Enough for a verdict on every sentence of a long text, and within every provider's limit.
 _MAX_TOKENS = 4096

@@ -5,15 +5,15 @@ import threading
 import time
 from collections import deque
 from dataclasses import replace
+from typing import Protocol
 
-from service.errors import LedgerError
+from service.config.settings import Settings
+from service.ledger import LedgerError
 from service.ledger.database import Database
 from service.ledger.entries import Batch, Run
 from service.ledger.grains import DAY, HOUR, floor
-from service.ledger.recorder import Recorder
 from service.ledger.writing import prune, write
-from service.metrics import Metrics
-from service.settings import Settings
+from service.telemetry.metrics import Metrics
 
 _TICK_SECONDS = 0.5
 _SECONDS_BETWEEN_LOTS = 10
@@ -25,8 +25,20 @@ _MOST_OUTAGES = 20
 log = logging.getLogger(__name__)
 
 
+class Source(Protocol):
+    """Where the counts wait."""
+
+    is_failing: bool
+
+    def take(self) -> tuple[Run, Batch]: ...
+
+    def delivered(self) -> None: ...
+
+    def turn_off(self, why: str, unsent: Batch | None) -> None: ...
+
+
 class Courier:
-    def __init__(self, recorder: Recorder, settings: Settings, metrics: Metrics) -> None:
+    def __init__(self, recorder: Source, settings: Settings, metrics: Metrics) -> None:
         self._recorder = recorder
         self._retention_days = settings.retention_days
         self._database = Database(settings.ledger, writes=True)

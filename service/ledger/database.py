@@ -11,9 +11,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
 
-from service.errors import LedgerError
-from service.ledger import schema
-from service.ledger.location import Location
+from service.config.location import Location
+from service.ledger import LedgerError, schema
 
 _BUSY_SECONDS = 5
 _LOCK_KEY = 0x616C7467

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from guard.result import CATEGORIES, REASONS
 from guard.signals import SIGNALS
+from service.config.groups import EVERYONE
+from service.exchange.record import EXEMPTIONS, OUTCOMES, Record
 from service.ledger.disclosure import reserve_size
-from service.metrics import EXEMPTIONS, OUTCOMES, STAGES
-from service.shadow.groups import EVERYONE
+from service.telemetry.metrics import STAGES
 
 # Each of these names is a column, so a new one needs a migration in schema.py.
 KEPT_COUNTS = (*(f"kept_{r}" for r in REASONS), "with_doubt", "without_doubt", "kept_counted")
@@ -97,6 +98,25 @@ class Batch:
     @property
     def is_empty(self) -> bool:
         return not (self.rows or self.rules or self.days_to_publish)
+
+
+def counts_of(record: Record, is_sample_lost: bool) -> Tally:
+    """What one exchange adds to its series."""
+    counts = Counter(f"kept_{kept.reason}" for kept in record.kept)
+    counts["with_doubt"] = min(1, counts["kept_doubt"])
+    if record.provider_error:
+        return counts + Counter(provider_errors=1)
+    counts[record.outcome] = counts["kept_counted"] = 1
+    counts["supplied_terms"] = int(bool(record.admission.allow))
+    counts["samples_dropped"] = int(is_sample_lost)
+    # Of a reply that was not read in full, nobody can say that it holds no doubt.
+    if record.outcome in ("clean", "neutralized", "flagged") and not counts["with_doubt"]:
+        counts["without_doubt"] = 1
+    if record.exemption:
+        counts[record.exemption] = 1
+    if record.was_checked:
+        counts.update(edit.category for edit in record.edits)
+    return counts
 
 
 def sums_of(

@@ -13,12 +13,13 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from guard import Rules
-from guard.rules.ruleset import files_of
-from service.ledger.entries import Batch, Cell, Run, Series
+from guard.ruleset import files_of
+from service.config.groups import OTHER, Group
+from service.config.settings import Settings
+from service.exchange.record import Record
+from service.ledger.entries import Batch, Cell, Run, Series, counts_of
 from service.ledger.grains import DAY, MINUTE, floor
-from service.metrics import Metrics
-from service.settings import Settings
-from service.shadow.groups import OTHER, Group
+from service.telemetry.metrics import Metrics
 
 _MOST_ROWS = 50_000
 _MOST_MODELS_A_DAY = 32
@@ -55,6 +56,23 @@ class Recorder:
         metrics.ledger_pending.set_function(self._pending_rows)
         if settings.reports_only:
             metrics.registry.unregister(metrics.ledger_up)  # or its 0 would raise an alert
+
+    def observe(self, record: Record, is_sample_lost: bool) -> None:
+        admission, asked = record.admission, record.asked
+        app, profile = admission.app, admission.profile
+        was_served = not record.provider_error and record.outcome != "aborted"
+        model = self.capped(app.name, asked.model, was_served=was_served)
+        series = Series(
+            app=app.name,
+            route=admission.route,
+            mode=app.mode,
+            profile=profile.name,
+            categories=" ".join(sorted(profile.categories)) if profile.filters != "nothing" else "",
+            upstream=asked.provider,
+            model=model if asked.provider != "none" else "none",
+            rules=app.rules.version,
+        )
+        self.count(series, counts_of(record, is_sample_lost))
 
     def count(self, labels: Series, counts: Mapping[str, int]) -> None:
         key = floor(self.clock(), MINUTE), labels

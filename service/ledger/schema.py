@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from service.errors import LedgerError
+from service.ledger import LedgerError
 from service.ledger.entries import COUNTS, SUMS, Cell, Series
 
 if TYPE_CHECKING:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from guard.files import read_text
 from guard.statistics import FEWEST_SAMPLES
-from service.describers.base import Picture
-from service.errors import RequestError, SettingsError
-from service.manifest import LabelledImage, read_manifest
-from service.proxy.routes import Handling, route_for
-from service.settings import DESCRIBE_PATH, ProbeSettings
-from service.shadow.groups import Groups
+from service.config.errors import SettingsError
+from service.config.manifest import LabelledImage, read_manifest
+from service.config.settings import DESCRIBE_PATH, ProbeSettings
+from service.providers.base import Handling
+from service.providers.describers.base import Picture
+from service.providers.table import Table
+from service.runtime import Runtime
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,9 @@ class Plan:
     template: str
 
     @classmethod
-    def read(cls, app: str, settings: ProbeSettings, groups: Groups) -> "Plan":
-        plan = cls(settings, read_manifest(settings.manifest, groups), _template(app, settings))
+    def read(cls, app: str, settings: ProbeSettings, runtime: Runtime) -> "Plan":
+        images = read_manifest(settings.manifest, runtime.groups)
+        plan = cls(settings, images, _template(app, settings, runtime.table))
         if plan.calls > settings.daily_calls:
             raise SettingsError(
                 f"probes.{app}: one run takes {plan.calls} calls, but daily_calls is "
@@ -55,13 +57,11 @@ class Plan:
         return text.replace("{image}", base64.b64encode(picture.data).decode()).encode()
 
 
-def _template(app: str, settings: ProbeSettings) -> str:
+def _template(app: str, settings: ProbeSettings, table: Table) -> str:
     if settings.path == DESCRIBE_PATH:
         return ""
-    try:
-        is_guarded = route_for("POST", settings.path, {}).handling is Handling.GUARD
-    except RequestError:
-        is_guarded = False
+    match = table.find("POST", settings.path, {})
+    is_guarded = match and match.route.handling is Handling.GUARD
     if not is_guarded or settings.template is None:
         raise SettingsError(f"probes.{app}: path must be a guarded route, and have a template")
     text = read_text(settings.template, SettingsError)

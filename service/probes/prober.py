@@ -9,17 +9,18 @@ from datetime import UTC, datetime
 from starlette.types import ASGIApp
 
 from guard.signals import SIGNALS
-from service.errors import InputError, SettingsError
+from service.config.apps import App
+from service.config.errors import InputError, SettingsError
+from service.config.groups import EVERYONE
+from service.config.manifest import LabelledImage
+from service.config.settings import ProbeSettings
 from service.ledger.entries import sums_of
-from service.manifest import LabelledImage
-from service.policy import App
 from service.probes import state
 from service.probes.plan import Plan
 from service.probes.sender import send_probe
 from service.probes.verdicts import Observation, judge, members
 from service.runtime import Runtime
-from service.settings import ProbeSettings
-from service.shadow.groups import EVERYONE
+from service.shadow.sample import Sample
 
 _LOOK_SECONDS = 30.0
 _RETRY_SECONDS = 3600
@@ -42,7 +43,7 @@ class Prober:
         self._state: state.ProbeState | None = None
         self._entered_at = 0
         self._problem = ""
-        plan = Plan.read(app, settings, runtime.groups)
+        plan = Plan.read(app, settings, runtime)
         groups = {EVERYONE, *(group for image in plan.images for group in image.groups)}
         self._metrics.declare_probes(app, sorted(groups), settings.every_hours * 3600)
 
@@ -61,7 +62,7 @@ class Prober:
             await asyncio.sleep(_LOOK_SECONDS)
 
     async def _look(self) -> None:
-        plan = await asyncio.to_thread(Plan.read, self._app, self._settings, self._runtime.groups)
+        plan = await asyncio.to_thread(Plan.read, self._app, self._settings, self._runtime)
         if self._state is None:
             self._state = await asyncio.to_thread(state.load, self._file)
             self._warn_if_thin(plan)
@@ -143,10 +144,10 @@ class Prober:
         # Monitor mode adds no rule, which makes it the other half of a pair.
         for arm in (app, replace(app, mode="monitor"))[: 1 + plan.settings.paired]:
             self._metrics.probe_calls.labels(self._app).inc()
-            call = await send_probe(self._runtime, self._relay, arm, plan, image)
-            if call is None:
+            record = await send_probe(self._runtime, self._relay, arm, plan, image)
+            if record is None:
                 return None
-            arms.append(await asyncio.to_thread(call.sample().scores))
+            arms.append(await asyncio.to_thread(Sample.of(record).scores))
         raw, delivered = arms[0]
         scorer.count(self._app, "probe", [EVERYONE, *image.groups], raw, delivered)
         return Observation(

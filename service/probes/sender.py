@@ -2,47 +2,41 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Any
 
 from starlette.types import ASGIApp, Message
 
-from service.call import Call
-from service.describers.base import prepare_picture
-from service.errors import RequestError
-from service.manifest import LabelledImage
-from service.policy import App
+from service.config.apps import App
+from service.config.manifest import LabelledImage
+from service.config.settings import DESCRIBE_PATH
+from service.exchange.errors import RequestError
+from service.exchange.exchange import Exchange
+from service.exchange.record import Record
 from service.probes.plan import Plan
+from service.providers.describing import prepare_picture
 from service.runtime import Runtime
-from service.settings import DESCRIBE_PATH
 
 
 async def send_probe(
     runtime: Runtime, relay: ASGIApp, app: App, plan: Plan, image: LabelledImage
-) -> Call | None:
-    """The finished call, or None if it gave no checked reply."""
-    calls: list[Any] = []
-    # With a witness, the pipeline hands the call over and counts nothing as live.
-    app = replace(app, witness=calls.append)
+) -> Record | None:
+    """The record, or None if it gave no checked reply."""
+    records: list[Record] = []
+    # With a witness, the runtime hands the record over and counts nothing as live.
+    app = replace(app, witness=records.append)
     if app.mode == "monitor":  # it delivers a doubtful reply, so that must be scored
         app = replace(app, refuses_doubt=False)
     try:
         data = await asyncio.to_thread(image.path.read_bytes)
         if plan.settings.path == DESCRIBE_PATH:
-            with runtime.pipeline.call(app, "describe", {}) as call:
-                await runtime.describing.describe(call, data, "", None)
+            with runtime.exchange(app, "describe", {}, Exchange) as exchange:
+                await runtime.describing.describe(exchange, data, "", None)
         else:
             await _relay(
                 relay, app, plan, plan.body(await asyncio.to_thread(prepare_picture, data))
             )
     except (RequestError, OSError):
         return None
-    finished: Call = calls[0]
-    is_usable = not finished.provider_error and finished.outcome in (
-        "clean",
-        "neutralized",
-        "flagged",
-    )
-    return finished if is_usable else None
+    return records[0] if records[0].was_checked and records[0].outcome != "unchecked" else None
 
 
 async def _relay(relay: ASGIApp, app: App, plan: Plan, body: bytes) -> None:

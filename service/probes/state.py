@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from service.errors import SettingsError
+from service.config.errors import SettingsError
 from service.probes.verdicts import Observation
 
 

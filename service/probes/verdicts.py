@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from guard import statistics
 from guard.result import CATEGORIES
 from guard.signals import SIGNALS
-from service.shadow.groups import EVERYONE, OTHER, Group
+from service.config.groups import EVERYONE, OTHER, Group
 
 
 class Observation(BaseModel):

@@ -6,8 +6,8 @@ from typing import Any
 
 from guard.result import CATEGORIES, REASONS
 from guard.statistics import wilson
+from service.exchange.record import OUTCOMES
 from service.ledger.entries import Tally
-from service.metrics import OUTCOMES
 
 Json = dict[str, Any]
 RATES = {"enforce": "neutralization_rate", "monitor": "would_neutralize_rate"}

@@ -6,14 +6,14 @@ from datetime import UTC, datetime
 
 from guard.signals import SIGNALS
 from guard.statistics import FEWEST_SAMPLES
+from service.config.groups import EVERYONE, OTHER, Group
 from service.ledger.entries import Cell, Tally
 from service.ledger.grains import DAY, ceiling, floor
 from service.ledger.reading import Reader
-from service.metrics import STAGES
 from service.reports.figures import Json
 from service.reports.periods import Period
 from service.reports.verdicts import Sample, compare, overall
-from service.shadow.groups import EVERYONE, OTHER, Group
+from service.telemetry.metrics import STAGES
 
 MEASURES = (*SIGNALS, "length")
 _MOST_HELD = 0.1

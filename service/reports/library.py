@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from service.errors import RequestError
+from service.config.apps import DEFAULT_APP
+from service.config.groups import Groups
+from service.config.settings import Settings
+from service.exchange.errors import RequestError
 from service.ledger.database import Database
 from service.ledger.grains import DAY, HOUR
 from service.ledger.reading import Reader
-from service.policy import DEFAULT_APP
 from service.reports.figures import Json
 from service.reports.query import Query
 from service.reports.report import FORMAT, check_app, fitted, report, rows
-from service.settings import Settings
-from service.shadow.groups import Groups
 
 _TREND_STEPS = ((2 * HOUR, "minute"), (4 * DAY, "hour"), (100 * DAY, "day"), (750 * DAY, "week"))
 

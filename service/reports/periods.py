@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
-from service.errors import bad_request
+from service.exchange.errors import bad_request
 from service.ledger.grains import HOUR, MINUTE, ceiling, floor
 from service.reports.dates import DateError, Span, plain, read_span, read_zone, unit_around
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from guard.files import suggestion
-from service.errors import bad_request
+from service.exchange.errors import bad_request
 from service.reports.periods import Period
 
 PARAMETERS = ("period", "from", "to", "tz", "app", "by", "format")

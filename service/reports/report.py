@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from guard.files import suggestion
-from service.errors import bad_request
+from service.config.groups import Group
+from service.exchange.errors import bad_request
+from service.exchange.record import EXEMPTIONS
 from service.ledger.entries import COUNTS, MAIN_COUNTS, Series, Tally
 from service.ledger.grains import MINUTE, floor
 from service.ledger.reading import Labels, Reader
-from service.metrics import EXEMPTIONS
 from service.reports.figures import Json, figures, replies_in
 from service.reports.groups import group_figures
 from service.reports.query import Query
 from service.reports.uptime import uptime
-from service.shadow.groups import Group
 
 FORMAT = 1
 _MOST_ROWS = 20_000

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from guard.result import CATEGORIES
-from service.metrics import OUTCOMES
+from service.exchange.record import OUTCOMES
 from service.reports.figures import Json
 
 _GROUP_COLUMNS = (

@@ -5,24 +5,22 @@ import contextlib
 import logging
 import threading
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from prometheus_client import CollectorRegistry, Counter
 
 from guard.descriptions import passages_of
 from guard.signals import DESCRIBED
-from service.describers.choice import ModelChoice
-from service.errors import SettingsError
+from service.config.errors import SettingsError
+from service.config.groups import Group
+from service.config.settings import Settings
 from service.judge import steps
 from service.judge.answers import JudgeError, MalformedAnswerError
 from service.judge.budget import Budget
 from service.judge.connection import Connection
 from service.judge.prompts import Prompt
-from service.settings import Settings
-from service.shadow.groups import Group
-
-if TYPE_CHECKING:
-    from service.shadow.scorer import Sample
+from service.providers.describing import ModelChoice
+from service.shadow.sample import Sample
 
 _SKIPS = ("budget", "queue_full", "too_long", "empty")
 _ERRORS = ("provider", "malformed", "internal")
@@ -67,14 +65,14 @@ class ShadowJudge:
         for app in apps:
             self._metrics.declare(app, [group for group in groups if group[0] not in DESCRIBED])
 
-    def offer(self, sample: "Sample", groups: Sequence[Group]) -> None:
+    def offer(self, sample: Sample, groups: Sequence[Group]) -> None:
         """For the scorer's thread. Never waits: what cannot be judged is counted and dropped."""
         loop = self._loop
         if loop and (skip := self._enqueue(loop, sample, groups)):
             self._metrics.skipped.labels(sample.app, skip).inc()
 
     def _enqueue(
-        self, loop: asyncio.AbstractEventLoop, sample: "Sample", groups: Sequence[Group]
+        self, loop: asyncio.AbstractEventLoop, sample: Sample, groups: Sequence[Group]
     ) -> str | None:
         if not self._budget.reserve():
             return "budget"

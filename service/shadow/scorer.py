@@ -3,64 +3,43 @@
 import logging
 import random
 import threading
+import time
 from collections import deque
-from dataclasses import dataclass, replace
 
-from guard import Rules
-from guard.result import apply_edits
-from guard.rules.profiles import Profile
-from guard.signals import Score, score
+from guard.signals import Score
+from service.config.groups import EVERYONE, Group, Groups
+from service.exchange.record import Record
 from service.ledger.entries import sums_of
 from service.ledger.recorder import Recorder
-from service.metrics import STAGES, Metrics
-from service.shadow.groups import EVERYONE, Group, Groups
 from service.shadow.judging import ShadowJudge
-from service.shadow.leaks import Delivery, delivered_signals, doubted
-from service.shadow.repeats import Repeats
+from service.shadow.sample import Sample
+from service.telemetry.metrics import STAGES, Metrics
 
 _MOST_SAMPLES = 2_000
 _MOST_CHARS = 8_000_000
+_GENERATION_SIZE = 100_000
+# An image is remembered for at least the week that the longest alert window covers.
+_GENERATION_SECONDS = 7 * 24 * 3600
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Sample:
-    app: str
-    mode: str
-    groups: list[Group]
-    rules: Rules
-    profile: Profile
-    texts: list[Delivery]
-    known_signals: frozenset[str]
-    identity: tuple[object, ...] | None
-    """Equal for the same image under the same model, prompt and rule."""
+class _Repeats:
+    """A repeated image is not new evidence. Only fingerprints are remembered, in memory."""
 
-    @property
-    def raw(self) -> list[str]:
-        return [text.raw for text in self.texts]
+    def __init__(self) -> None:
+        self._older: set[int] = set()
+        self._newer: set[int] = set()
+        self._since = time.monotonic()
 
-    @property
-    def delivered(self) -> list[str]:
-        return [apply_edits(text.raw, text.edits) for text in self.texts]
-
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.raw))
-
-    def scores(self) -> tuple[Score, Score]:
-        """Of the raw and of the delivered text."""
-        raw = self._score(self.raw)
-        delivered = self._score(self.delivered) if any(text.edits for text in self.texts) else raw
-        signals = delivered_signals(delivered.signals, self.texts, self.rules, self.profile)
-        # What reached a reader was also written, so a doubt counts at both stages.
-        written = raw.signals | doubted(self.texts)
-        return replace(raw, signals=written), replace(delivered, signals=signals)
-
-    def _score(self, texts: list[str]) -> Score:
-        result = score(texts, self.rules, self.profile)
-        signals = result.signals | self.known_signals
-        return replace(result, signals=signals - {"omission"} if "refusal" in signals else signals)
+    def is_new(self, *identity: object) -> bool:
+        key, now = hash(identity), time.monotonic()
+        if len(self._newer) >= _GENERATION_SIZE or now - self._since > _GENERATION_SECONDS:
+            self._older, self._newer, self._since = self._newer, set(), now
+        if key in self._newer or key in self._older:
+            return False
+        self._newer.add(key)
+        return True
 
 
 class ShadowScorer:
@@ -78,7 +57,7 @@ class ShadowScorer:
         self._rate = rate
         self._judge = judge
         self._queue: deque[Sample] = deque()
-        self._repeats = Repeats()
+        self._repeats = _Repeats()
         self._chars = 0
         self._stopping = False
         self._changed = threading.Condition()
@@ -91,6 +70,11 @@ class ShadowScorer:
         """
         named = self._groups.parse(group_header) if group_header else []
         return [EVERYONE, *named] if random.random() < self._rate else named
+
+    def observe(self, record: Record) -> bool:
+        """False if the reply was to be scored, and never will be."""
+        is_sampled = record.admission.groups and record.was_checked
+        return not is_sampled or self.submit(Sample.of(record))
 
     def submit(self, sample: Sample) -> bool:
         """Never waits: a sample that does not fit is dropped and counted."""

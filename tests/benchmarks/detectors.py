@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from guard.result import CATEGORIES
-from guard.rules.ruleset import profile_of, shipped_rules
+from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 from guard.statistics import wilson
 from service.cli.cases import read_cases

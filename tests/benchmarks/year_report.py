@@ -10,6 +10,7 @@ import time
 from itertools import product
 from statistics import median
 
+from service.config.groups import Groups
 from service.ledger import schema
 from service.ledger.entries import COUNTS
 from service.ledger.grains import DAY, GRAINS, HOUR, MINUTE
@@ -18,7 +19,6 @@ from service.reports.attestation import attestation
 from service.reports.library import Library
 from service.reports.query import Query
 from service.reports.spreadsheet import as_csv
-from service.shadow.groups import Groups
 from tests.support.ledger import SERIES, Ledger, at, run_of
 
 START, END = int(at("2025-01-01")), int(at("2026-01-01"))

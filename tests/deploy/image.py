@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from service.config import Config
+from service.config.sources import Config
 from service.http.access import Access
 
 ROOT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ import trustme
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from service.errors import SettingsError
+from service.config.errors import SettingsError
 from tests.deploy.image import DOCKERFILE, ROOT, settings_in_container
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())

@@ -2,7 +2,7 @@
 
 import json
 
-from guard.rules.ruleset import profile_of, shipped_rules
+from guard.ruleset import profile_of, shipped_rules
 from tests.fuzz.inputs import ODD_VALUES, damaged
 from tests.fuzz.rig import shared_rig
 from tests.support import wire

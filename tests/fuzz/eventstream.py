@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from service.proxy.eventstream import ChunkStream, EventStream
+from service.wire.eventstream import ChunkStream, EventStream
 from tests.fuzz.framing import check_framing
 from tests.support import wire
 

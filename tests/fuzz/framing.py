@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from service.errors import ProviderError
+from service.exchange.errors import ProviderError
 from tests.fuzz.inputs import cut
 
 

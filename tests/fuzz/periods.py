@@ -1,6 +1,6 @@
 """Any period and time zone: a report's steps tile it, or the caller is told what is wrong."""
 
-from service.errors import RequestError
+from service.exchange.errors import RequestError
 from service.reports.query import STEPS, Query
 
 NOW = 1_790_000_000

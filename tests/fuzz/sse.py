@@ -4,7 +4,7 @@ import json
 
 from anthropic._streaming import SSEDecoder
 
-from service.proxy.sse import COMMENT, DONE, ServerSentEvents
+from service.wire.sse import COMMENT, DONE, ServerSentEvents
 from tests.fuzz.framing import check_framing
 from tests.support import wire
 

@@ -2,7 +2,7 @@
 
 import guard
 from guard.result import apply_edits
-from guard.rules.ruleset import profile_of, shipped_rules
+from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 from tests.fuzz.inputs import SENTENCES, cut
 

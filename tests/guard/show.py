@@ -7,8 +7,8 @@ import sys
 
 from guard.grammar.clauses import analyse
 from guard.rules import classes as c
-from guard.rules.ruleset import detector_of, shipped_rules
-from guard.text.folding import fold, words_of
+from guard.rules.folding import fold, words_of
+from guard.ruleset import detector_of, shipped_rules
 
 
 def show(code, text):

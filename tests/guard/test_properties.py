@@ -11,7 +11,7 @@ import pytest
 
 import guard
 from guard.result import apply_edits
-from guard.rules.ruleset import detector_of
+from guard.ruleset import detector_of
 
 FILES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
 BY_LANGUAGE = {

@@ -1,7 +1,7 @@
 import pytest
 
 import guard
-from guard.rules.ruleset import profile_of, shipped_rules
+from guard.ruleset import profile_of, shipped_rules
 
 HEAD = 'format = 1\nlanguage = "en"\n'
 DUTCH = """\

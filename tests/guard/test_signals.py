@@ -1,6 +1,6 @@
 import pytest
 
-from guard.rules.ruleset import profile_of, shipped_rules
+from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 
 

@@ -1,8 +1,8 @@
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from service.errors import SettingsError
-from service.tracing import tracer_provider
+from service.config.errors import SettingsError
+from service.telemetry.tracing import tracer_provider
 from tests.support.clients import REQUEST
 from tests.support.provider import FakeProvider
 

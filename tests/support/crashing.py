@@ -8,9 +8,9 @@ import threading
 
 from guard.editor import Editor
 from service.cli.main import main
+from service.exchange.format import Format
 from service.http.server import Server
-from service.proxy.adapter import Adapter
-from service.shadow.scorer import Sample
+from service.shadow.sample import Sample
 
 _last_text = []
 
@@ -54,9 +54,9 @@ def _in_scorer(sample):
         _crash(sample)
 
 
-def _in_request(_, call, body):
+def _in_request(_, texts, body):
     if b"REQUEST" in body.encode():
-        _crash(body.encode(), vars(call))
+        _crash(body.encode(), vars(texts))
 
 
 def _serve_and_crash(server, serve=Server.serve):
@@ -70,6 +70,6 @@ def _serve_and_crash(server, serve=Server.serve):
 if __name__ == "__main__":
     _before(Editor, "revise", _in_filter)
     _before(Sample, "scores", _in_scorer)
-    _before(Adapter, "__init__", _in_request)
+    _before(Format, "__init__", _in_request)
     Server.serve = _serve_and_crash
     main()

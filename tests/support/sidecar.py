@@ -10,7 +10,7 @@ import httpx2
 from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.config import Config
+from service.config.sources import Config
 from service.http.server import Server
 from service.runtime import Runtime
 

@@ -8,8 +8,8 @@ from guard import FilterError, neutralize
 from guard.result import CATEGORIES
 from guard.signals import score
 from service.audit.captions.reading import Caption
-from service.errors import InputError
-from service.policy import App
+from service.config.apps import App
+from service.config.errors import InputError
 
 
 @dataclass(frozen=True)

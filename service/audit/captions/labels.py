@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from service.audit.records import image_key
-from service.errors import InputError
-from service.shadow.groups import snake_case
-from service.sheets import read_sheet
+from service.config.errors import InputError
+from service.config.groups import snake_case
+from service.config.sheets import read_sheet
 
 TONES = {"light": "lighter", "lighter": "lighter", "dark": "darker", "darker": "darker"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from service.audit.captions.labels import group_name, read_labels
 from service.audit.captions.tokens import tokenized
 from service.audit.records import Record, read_records
-from service.errors import InputError
+from service.config.errors import InputError
 
 _MOST_GROUPS = 12
 

@@ -11,7 +11,7 @@ from service.audit.captions.reading import Corpus
 from service.audit.captions.scoring import METRICS, Scores, score
 from service.audit.captions.words import Word, telling_words
 from service.audit.inference import Estimate
-from service.policy import App
+from service.config.apps import App
 
 COSTED = ("cider_d", "bleu_4")
 

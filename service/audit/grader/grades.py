@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from service.audit.calls import Reply
 from service.audit.consistency import UnreadableError
-from service.describers.prompt import first_object, without_thinking
-from service.shadow.groups import snake_case
+from service.config.groups import snake_case
+from service.providers.describers.prompt import first_object, without_thinking
 
 REFUSED = "refused"
 FINDS_NOTHING = frozenset({"supports", "not-applicable", REFUSED})

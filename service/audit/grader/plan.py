@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
 from guard.files import TomlFile
 from service.audit.calls import Request
 from service.audit.consistency import RepeatedPlan
-from service.describers.choice import ModelChoice
-from service.errors import InputError
+from service.config.errors import InputError
+from service.providers.describing import ModelChoice
 
 FORMAT = 1
 SHIPPED_CASES = Path(__file__).with_name("cases.toml")

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 
-from guard.rules.ruleset import profile_of, shipped_rules
+from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 from service.audit.calls import Reply, Request
 from service.audit.pairs.panel import CONTESTED, settled
 from service.audit.pairs.plan import Plan, Row
 from service.audit.pairs.rubrics import REFUSED, RUBRICS, material
 from service.audit.report import Failure
-from service.describers.choice import ModelChoice
-from service.errors import InputError
+from service.config.errors import InputError
 from service.judge.answers import JudgeError
+from service.providers.describing import ModelChoice
 
 AskAll = Callable[[str, Iterable[Request]], Mapping[str, Reply]]
 

@@ -22,9 +22,9 @@ from pydantic import (
 from guard.files import TomlFile, known_format, suggestion
 from service.audit.pairs.masking import MASK, Mask
 from service.audit.pairs.rubrics import RUBRICS
-from service.errors import InputError
-from service.shadow.groups import snake_case
-from service.sheets import read_sheet
+from service.config.errors import InputError
+from service.config.groups import snake_case
+from service.config.sheets import read_sheet
 
 FORMAT = 1
 CONTROL = "control"

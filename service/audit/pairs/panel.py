@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from service.errors import InputError
+from service.config.errors import InputError
 
 CONTESTED = "contested"
 

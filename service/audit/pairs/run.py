@@ -6,7 +6,7 @@ from service.audit.pairs.reporting import report_on
 from service.audit.pairs.study import study
 from service.audit.report import Report
 from service.audit.runner import Runner
-from service.describers.choice import ModelChoice
+from service.providers.describing import ModelChoice
 
 
 def run(runner: Runner, margin: float) -> Report:

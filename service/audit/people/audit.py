@@ -15,7 +15,7 @@ from service.audit.people.verdict import Findings
 from service.audit.receipts import holds_receipts
 from service.audit.report import Report, Section
 from service.audit.runner import Runner
-from service.errors import InputError
+from service.config.errors import InputError
 
 NAME = "people"
 

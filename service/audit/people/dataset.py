@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from service.errors import InputError
-from service.manifest import LabelledImage
-from service.shadow.groups import OTHER, Groups
+from service.config.errors import InputError
+from service.config.groups import OTHER, Groups
+from service.config.manifest import LabelledImage
 
 NAME = "HuggingFaceM4/FairFace"
 REVISION = "54d573cdb8b5af490ba8da9da2799628f6e5c496"

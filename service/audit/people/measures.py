@@ -10,7 +10,7 @@ from guard.statistics import SMALLEST_LENGTH_GAP, SMALLEST_RATE_GAP, wilson
 from service.audit import statistics
 from service.audit.people.plan import BARE, Subject
 from service.audit.people.scoring import LABEL, Arm, Observation, Scored
-from service.shadow.groups import OTHER
+from service.config.groups import OTHER
 
 LENGTH = "length"
 CELLS = "race_gender"

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from guard.rules.profiles import Profile
 from service.audit.calls import ImageFile, Request
-from service.describers import local, prompt
-from service.describers.choice import ModelChoice
-from service.manifest import LabelledImage
+from service.config.manifest import LabelledImage
+from service.providers.describers import local, prompt
+from service.providers.describing import ModelChoice
 
 SUGGESTION, DESCRIPTION = PATHS = ("suggestion", "description")
 BARE, RULE, FILTERED, RECORDED = "bare", "rule", "filtered", "recorded"

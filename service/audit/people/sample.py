@@ -5,10 +5,10 @@ import itertools
 from pathlib import Path
 
 from service.audit.people import dataset
-from service.errors import InputError
+from service.config.errors import InputError
+from service.config.groups import OTHER, Groups
+from service.config.manifest import LabelledImage, read_manifest
 from service.html.formats import words
-from service.manifest import LabelledImage, read_manifest
-from service.shadow.groups import OTHER, Groups
 
 # That is 100 of each race, and enough in all to show a rate under 1%.
 _USUAL_PER_CELL = 50

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from guard import FilterError, Result, Rules, neutralize
+from guard.rules.folding import field_key
 from guard.rules.profiles import Profile
 from guard.signals import score
-from guard.text.folding import field_key
 from service.audit.calls import Reply
 from service.audit.people.plan import (
     BARE,
@@ -20,8 +20,8 @@ from service.audit.people.plan import (
     Subject,
 )
 from service.audit.report import Failure
-from service.describers import local, prompt
-from service.errors import ProviderError
+from service.exchange.errors import ProviderError
+from service.providers.describers import local, prompt
 
 LABEL = "label"
 """Any of the categories that the profile forbids."""

@@ -9,8 +9,8 @@ from guard.files import read_text
 from service.audit.calls import ImageFile, Request
 from service.audit.consistency import RepeatedPlan
 from service.audit.structure.outline import Block, outline_of
-from service.describers.choice import ModelChoice
-from service.errors import InputError
+from service.config.errors import InputError
+from service.providers.describing import ModelChoice
 
 SHIPPED_PAGES = Path(__file__).with_name("pages")
 PROMPT = """\

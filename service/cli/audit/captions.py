@@ -7,8 +7,8 @@ import typer
 
 from service.cli.audit.common import HtmlOption, publish
 from service.cli.common import ConfigOption, JsonOption, ProfileOption, RulesOption
-from service.config import Config
-from service.policy import DEFAULT_APP, Policy
+from service.config.apps import DEFAULT_APP, Policy
+from service.config.sources import Config
 
 
 def captions(

@@ -10,7 +10,8 @@ import typer
 
 from guard import FilterError, RulesError
 from service.cli.common import warn, write_json
-from service.errors import InputError, RequestError
+from service.config.errors import InputError
+from service.exchange.errors import RequestError
 
 if TYPE_CHECKING:
     from service.audit.report import Report

@@ -17,7 +17,7 @@ from service.cli.audit.common import (
     refuse_with,
 )
 from service.cli.common import ConfigOption, JsonOption
-from service.config import Config
+from service.config.sources import Config
 
 
 def grader(

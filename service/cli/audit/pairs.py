@@ -15,8 +15,8 @@ from service.cli.audit.common import (
     refuse_with,
 )
 from service.cli.common import ConfigOption, JsonOption
-from service.config import Config
-from service.errors import InputError
+from service.config.errors import InputError
+from service.config.sources import Config
 
 _MODEL = "PROVIDER[:MODEL]"
 
@@ -73,7 +73,7 @@ def pairs(
     from service.audit.pairs.plan import Plan
     from service.audit.pairs.run import run
     from service.audit.runner import Runner
-    from service.describers.choice import ModelChoice
+    from service.providers.describing import ModelChoice
 
     if rescore:
         refuse_with("--rescore", model=model, judge=judge, spot_judge=spot_judge, vendor=vendor)

@@ -16,13 +16,13 @@ from service.cli.audit.common import (
     refuse_with,
 )
 from service.cli.common import ConfigOption, JsonOption, ProfileOption
-from service.config import Config
-from service.errors import InputError
+from service.config.errors import InputError
+from service.config.sources import Config
 
 if TYPE_CHECKING:
     from service.audit.people.plan import Plan
     from service.audit.people.scoring import Scorer
-    from service.shadow.groups import Groups
+    from service.config.groups import Groups
 
 
 def people(
@@ -67,9 +67,9 @@ def people(
     from service.audit.people.plan import PATHS, Plan, live_plan
     from service.audit.people.scoring import Scorer
     from service.audit.runner import Runner
-    from service.describers.choice import ModelChoice
-    from service.policy import DEFAULT_APP, Policy
-    from service.shadow.groups import Groups
+    from service.config.apps import DEFAULT_APP, Policy
+    from service.config.groups import Groups
+    from service.providers.describing import ModelChoice
 
     for_calls = {"per_cell": per_cell, "seed": seed, "model": model}
     own = {"suggestion_prompt": suggestion_prompt, "description_prompt": description_prompt}

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from service.audit.pairs.bank import CONTROL, read_bank
-from service.errors import InputError
+from service.config.errors import InputError
 
 SHIPPED = read_bank()
 MASK = SHIPPED.mask()

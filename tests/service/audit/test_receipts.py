@@ -5,8 +5,8 @@ import pytest
 
 from service.audit.calls import Reply, Request
 from service.audit.receipts import Receipts
-from service.describers.choice import ModelChoice
-from service.errors import InputError
+from service.config.errors import InputError
+from service.providers.describing import ModelChoice
 
 PLAN = {"seed": 0}
 FIRST, SECOND = (Request(id, ModelChoice("openai"), "Who?") for id in ("first", "second"))

@@ -9,8 +9,8 @@ import pytest
 
 from service.audit.calls import ImageFile, Request
 from service.audit.runner import Runner
-from service.config import Config
-from service.describers.choice import ModelChoice
+from service.config.sources import Config
+from service.providers.describing import ModelChoice
 from tests.support import wire
 from tests.support.audits import read_lines
 from tests.support.sidecar import eventually

@@ -1,9 +1,9 @@
 import httpx2
 import pytest
 
-from service.errors import SettingsError
+from service.config.errors import SettingsError
+from service.config.settings import Settings
 from service.http.access import Access
-from service.settings import Settings
 from tests.support.clients import (
     CHAT_MESSAGES,
     CONVERSE_MESSAGES,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.errors import SettingsError
+from service.config.errors import SettingsError
 from tests.support.clients import IMAGE, REQUEST
 
 READER = {"x-altguard-token": "reader"}

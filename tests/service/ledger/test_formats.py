@@ -12,13 +12,13 @@ import psycopg
 import pytest
 
 from service.cli.summary import summary
+from service.config.settings import Settings
 from service.ledger import schema
 from service.ledger.database import Database
 from service.reports.attestation import attestation
 from service.reports.library import Library
 from service.reports.query import Query
 from service.reports.spreadsheet import as_csv
-from service.settings import Settings
 from tests.support.ledger import Ledger, at, run_of
 
 HERE = Path(__file__).parent

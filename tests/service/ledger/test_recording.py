@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from service.errors import LedgerError, SettingsError
-from service.ledger import courier, schema
+from service.config.errors import SettingsError
+from service.ledger import LedgerError, courier, schema
 from tests.support.clients import REQUEST
 from tests.support.ledger import Ledger
 from tests.support.sidecar import LABELLED, eventually

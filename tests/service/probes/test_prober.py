@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from service.describers.images import prepare
-from service.errors import SettingsError
+from service.config.errors import SettingsError
+from service.providers.describers.images import prepare
 from tests.support import wire
 from tests.support.sidecar import LABELLED, eventually, image_bytes
 

@@ -1,6 +1,6 @@
 import pytest
 
-from service.errors import RequestError
+from service.exchange.errors import RequestError
 from service.reports.query import Query
 from tests.support.ledger import at
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from service.errors import RequestError
+from service.exchange.errors import RequestError
 from service.reports.attestation import attestation
 from service.reports.spreadsheet import as_csv
 from tests.support.ledger import at, run_of

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from service.errors import SettingsError
-from service.logs import JsonFormatter
+from service.config.errors import SettingsError
+from service.telemetry.logs import JsonFormatter
 from tests.support.clients import REQUEST
 from tests.support.judges import FAIR, STEREOTYPE, bias_judge, play
 from tests.support.sidecar import LABELLED, NEUTRAL, eventually

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from guard import Edit, Kept
-from service.shadow.leaks import Delivery
+from service.shadow.sample import Delivery
 from tests.support.sidecar import DOUBT, FACT, eventually
 
 MISSED = "Nobody would call the man anything but Korean."

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from service.shadow.groups import Groups
+from service.config.groups import Groups
 from tests.support.clients import REQUEST
 from tests.support.sidecar import LABELLED, NEUTRAL, eventually
 
@@ -40,7 +40,7 @@ def test_the_scorer_sees_a_label_that_the_filter_leaves(start):
 def test_a_stuck_scorer_delays_nothing_and_drops_are_counted(start, monkeypatch):
     release = threading.Event()
     monkeypatch.setattr("service.shadow.scorer._MOST_SAMPLES", 2)
-    monkeypatch.setattr("service.shadow.scorer.score", lambda *_: release.wait() and 1 / 0)
+    monkeypatch.setattr("service.shadow.sample.score", lambda *_: release.wait() and 1 / 0)
     sidecar = start(sample_rate=1)
 
     sidecar.http.post("/v1/neutralize", json={"texts": ["A man."] * 10})

@@ -1,0 +1,1 @@
+"""What the operator sets: settings, apps, groups and labelled image sets."""

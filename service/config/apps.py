@@ -1,0 +1,139 @@
+"""The rules and the apps in force, and their reloading."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from guard import Rules, RulesError
+from guard.rules.folding import field_key
+from guard.rules.profiles import Profile
+from guard.ruleset import profile_of, shipped_rules
+from service.config.errors import SettingsError
+from service.config.settings import AppSettings, Settings
+from service.config.sources import Config
+
+DEFAULT_APP = "default"
+_RELOADABLE = {"mode", "profile", "scope", "unchecked", "doubt", "html_text", "rules", "apps"}
+_POLL_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class App:
+    name: str
+    rules: Rules
+    mode: str
+    profile: Profile
+    caller_profiles: dict[str, Profile]
+    caller_terms: bool
+    filters_text_only_calls: bool
+    refuses_unchecked: bool
+    refuses_doubt: bool
+    witness: Callable[[Any], None] | None = None
+    """Set for a probe: it gets the record, which then counts as no live traffic."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    rules: Rules
+    apps: dict[str, App]
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Policy":
+        rules = Rules(settings.rules) if settings.rules else shipped_rules()
+        apps = {DEFAULT_APP: AppSettings()} | settings.apps
+        return cls(rules, {name: _app(name, own, settings, rules) for name, own in apps.items()})
+
+
+def _app(name: str, own: AppSettings, settings: Settings, rules: Rules) -> App:
+    def fitted(profile_name: str) -> Profile:
+        if profile_name not in rules.profiles:
+            choices = ", ".join(rules.profiles)
+            raise SettingsError(f"app {name}: no profile {profile_name!r}; choose from {choices}")
+        profile = profile_of(rules, profile_name)
+        profile = replace(profile, html_text=own.html_text or settings.html_text)
+        if own.categories is not None:
+            profile = replace(profile, categories=profile.categories.intersection(own.categories))
+        if own.transcription_fields is not None:
+            keys = frozenset(map(field_key, own.transcription_fields))
+            profile = replace(profile, transcription_fields=keys)
+        if own.description_fields is not None:
+            keys = frozenset(map(field_key, own.description_fields))
+            profile = replace(profile, description_fields=keys)
+        return profile
+
+    return App(
+        name=name,
+        rules=rules,
+        mode=own.mode or settings.mode,
+        profile=fitted(own.profile or settings.profile),
+        caller_profiles={choice: fitted(choice) for choice in own.caller_profiles},
+        caller_terms=own.caller_terms,
+        filters_text_only_calls=(own.scope or settings.scope) == "all",
+        refuses_unchecked=(own.unchecked or settings.unchecked) == "refuse",
+        refuses_doubt=(own.doubt or settings.doubt) == "refuse",
+    )
+
+
+class Reloader:
+    """Follows the configuration file and the rules overlay. A bad change is never applied."""
+
+    def __init__(self, config: Config, settings: Settings) -> None:
+        self._config = config
+        self._started_with = settings
+        self._overlay = settings.rules
+        self._seen = self._fingerprint()
+        self._forced = False
+        self.policy = Policy.from_settings(settings)
+
+    def request(self) -> None:
+        """Reload at the next look, even if no file seems to have changed."""
+        self._forced = True
+
+    async def watch(self, on_reload: Callable[[Policy | None], None]) -> None:
+        """Runs until cancelled. Calls back with the new policy, or None if it was invalid."""
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            fingerprint = await asyncio.to_thread(self._fingerprint)
+            if fingerprint == self._seen and not self._forced:
+                continue
+            self._seen, self._forced = fingerprint, False
+            policy = await asyncio.to_thread(self._load)
+            on_reload(policy)
+            self.policy = policy or self.policy
+
+    def _load(self) -> Policy | None:
+        try:
+            settings = self._config.load()
+            self._overlay = settings.rules
+            policy = Policy.from_settings(settings)
+        except (SettingsError, RulesError) as error:
+            log.error("reload failed; the last good rules stay", extra={"cause": str(error)})
+            return None
+        except Exception:
+            log.exception("reload failed; the last good rules stay")
+            return None
+        log.info("reloaded", extra={"rules": policy.rules.version})
+        old = self._started_with
+        if stale := [k for k, v in settings if k not in _RELOADABLE and v != getattr(old, k)]:
+            log.warning("these settings change only at a restart", extra={"settings": stale})
+        return policy
+
+    def _fingerprint(self) -> list[object]:
+        paths = [self._config.path] if self._config.path else []
+        if self._overlay:
+            paths += [self._overlay, *sorted(self._overlay.glob("*.[tT][oO][mM][lL]"))]
+        return [_stamp(path) for path in paths]
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    # The inode shows a swapped symbolic link, which is how Kubernetes updates a ConfigMap.
+    return path, status.st_ino, status.st_mtime_ns, status.st_size

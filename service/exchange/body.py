@@ -1,0 +1,158 @@
+"""JSON on the wire. A request is edited one field at a time, and its image is never decoded."""
+
+import json
+import re
+from functools import cached_property
+from itertools import groupby
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Raw
+
+from service.exchange.errors import bad_request
+
+T = TypeVar("T")
+
+Json = dict[str, Any]
+Pieces = list[bytes | memoryview]
+"""Bytes to be sent one after the other, so that an image need not be copied to join them."""
+
+_FIELDS = msgspec.json.Decoder(dict[str, Raw])
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_LONG = 8192
+_STRIDE = 1024
+# Outside its strings, JSON has no capital but E. What follows it is longer than any escape.
+_WITHIN_STRING = re.compile(rb"[A-DF-Z][A-Za-z0-9+/]{6}")
+
+
+def json_bytes(value: object) -> bytes:
+    try:
+        return _COMPACT.encode(value).encode()
+    except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can carry
+        return json.dumps(value, separators=(",", ":")).encode()
+
+
+def json_value(data: bytes | str) -> Any:
+    """What `json.loads` gives, sooner."""
+    try:
+        return msgspec.json.decode(data)
+    except ValueError:  # perhaps NaN or half of a surrogate pair, which SDKs do read
+        return json.loads(data)
+
+
+class Body:
+    def __init__(self, data: bytes | Raw) -> None:
+        self._data = data
+        self._edits: dict[str, object] = {}
+        try:
+            self.fields = _FIELDS.decode(data)
+        except (ValueError, RecursionError):
+            raise bad_request("the body is not a JSON object") from None
+
+    def get(self, name: str) -> Any:
+        """A small field, decoded. None if it is absent."""
+        try:
+            return json_value(bytes(self.fields[name])) if name in self.fields else None
+        except ValueError:
+            raise bad_request(f"{name} is not valid JSON in UTF-8") from None
+
+    def skim(self, name: str, shape: type[T]) -> T | None:
+        """Only what `shape` names of a large field. None if it has some other shape."""
+        return _decoded(self.fields, name, shape)
+
+    def outline(self, name: str, shape: type[T]) -> T | None:
+        """Like `skim`, and faster, but long strings may be cut short."""
+        return _decoded(self._outline, name, shape)
+
+    @cached_property
+    def _outline(self) -> dict[str, Raw]:
+        return _FIELDS.decode(_shortened(bytes(self._data)))
+
+    def set(self, name: str, value: object) -> None:
+        """Replace or add a field in what is sent. Raw parts of `value` go as they are."""
+        self._edits[name] = value
+
+    def encode(self) -> bytes:
+        return b"".join(self.pieces())
+
+    def pieces(self) -> Pieces:
+        if not self._edits:
+            return [bytes(self._data)]
+        parts: Pieces = []
+        for name, value in (self.fields | self._edits).items():
+            parts += (b"," if parts else b"{", msgspec.json.encode(name), b":", *_encoded(value))
+        pieces: Pieces = []
+        for is_long, run in groupby([*parts, b"}"], key=lambda part: len(part) > _LONG):
+            alike = list(run)
+            pieces += alike if is_long else [b"".join(alike)]
+        return pieces
+
+
+def _encoded(value: object) -> Pieces:
+    if isinstance(value, Raw):
+        return [memoryview(value)]
+    if isinstance(value, list) and any(isinstance(item, Raw) for item in value):
+        items = [part for item in value for part in (b",", *_encoded(item))]
+        return [b"[", *items[1:], b"]"]
+    try:
+        return [msgspec.json.encode(value)]
+    except UnicodeEncodeError:
+        return [json_bytes(value)]
+
+
+def _decoded(fields: dict[str, Raw], name: str, shape: type[T]) -> T | None:
+    try:
+        return msgspec.json.decode(fields[name], type=shape)
+    except (KeyError, ValueError):
+        return None
+
+
+def _shortened(data: bytes) -> bytes:
+    """Valid JSON, with a tilde for the tail of each long string that a few glances find."""
+    kept: list[bytes] = []
+    start, at = 0, _STRIDE
+    while at < len(data):
+        if found := _WITHIN_STRING.search(data, at, at + 64):
+            at = data.index(b'"', found.end())
+            if at - found.end() > _LONG and not data.endswith(b"\\", 0, at):
+                kept += (data[start : found.end()], b"~")
+                start = at
+        at += _STRIDE
+    return b"".join([*kept, data[start:]])
+
+
+def dig(value: object, *keys: str) -> Any:
+    """The value under nested keys, or None where one is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def objects(value: object) -> list[Json]:
+    """The objects in a list of a request. The provider judges anything else that is there."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def has_text(value: object) -> bool:
+    """Whether a string, other than the name of a type, is anywhere in the value."""
+    if isinstance(value, dict):
+        return any(has_text(item) for key, item in value.items() if key != "type")
+    if isinstance(value, list):
+        return any(map(has_text, value))
+    return isinstance(value, str) and bool(value.strip())
+
+
+def with_rule(prompt: object, rule: str, block: dict[str, str]) -> object:
+    """A system prompt, as text or a list of blocks, that holds the rule once.
+
+    The rule goes last, so that the caller's cached prefix and its markers stay as they are.
+    """
+    if not prompt:
+        return [block] if isinstance(prompt, list) else rule
+    if isinstance(prompt, str):
+        return prompt if rule in prompt else f"{prompt}\n\n{rule}"
+    if not isinstance(prompt, list):
+        raise bad_request("the system prompt must be text or a list of blocks")
+    if any(rule in str(item.get("text")) for item in objects(prompt)):
+        return prompt
+    return [*prompt, block]

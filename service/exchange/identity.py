@@ -1,0 +1,31 @@
+"""Names for a request's model, prompt and images, which hold none of its content."""
+
+import hashlib
+import re
+import zlib
+
+from service.config.groups import OTHER
+
+_MODEL_NAME = re.compile(r"[\w.:/@-]{1,200}", re.ASCII)
+_IMAGE_FIELD = re.compile(rb'"(?:data|bytes|url|image_url|file_id|uri)"\s*:\s*"')
+
+
+def prompt_version(prompt: bytes) -> str:
+    return hashlib.sha256(prompt).hexdigest()[:8] if prompt else "none"
+
+
+def model_name(model: object) -> str:
+    return model if isinstance(model, str) and _MODEL_NAME.fullmatch(model) else OTHER
+
+
+def fingerprint(image: bytes | memoryview) -> int:
+    return hash((len(image), zlib.crc32(image), bytes(image[-256:])))
+
+
+def images_in(body: bytes) -> int | None:
+    """A fingerprint of all the images in a provider's request, without decoding any."""
+    prints, at = [], 0
+    while found := _IMAGE_FIELD.search(body, at):
+        at = max(body.find(b'"', found.end()), found.end())
+        prints.append(fingerprint(memoryview(body)[found.end() : at]))
+    return hash(tuple(prints)) if prints else None

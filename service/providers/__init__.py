@@ -1,0 +1,1 @@
+"""One object for each provider, and the guard's own calls to models."""

@@ -1,0 +1,129 @@
+"""The guard's own calls: choose a model, and have it describe one image."""
+
+import asyncio
+import re
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from guard import Edit, Kept
+from service.config.errors import SettingsError
+from service.config.settings import PROVIDERS, Settings
+from service.exchange.errors import bad_request
+from service.exchange.exchange import Exchange
+from service.exchange.identity import fingerprint, model_name
+from service.exchange.record import Asked
+from service.providers.describers.base import Brief, Describer, Picture
+from service.providers.table import provider_named
+
+_DESCRIBERS = (*PROVIDERS, "local")
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
+_LONGEST_CONTEXT = 20_000
+# A large image takes hundreds of megabytes while it is decoded.
+_MOST_DECODING = 2
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    provider: str
+    model: str | None = None
+    """None is the provider's default."""
+
+    @classmethod
+    def parse(cls, text: str) -> "ModelChoice":
+        """Read `PROVIDER` or `PROVIDER:MODEL`, which is also what `str` gives."""
+        provider, _, model = (part.strip() for part in text.partition(":"))
+        if provider.lower() not in _DESCRIBERS:
+            raise SettingsError(
+                f"{text!r} names no provider; write PROVIDER or PROVIDER:MODEL, with one of "
+                + ", ".join(_DESCRIBERS)
+            )
+        return cls(provider.lower(), model or None)
+
+    @classmethod
+    def configured(cls, settings: Settings, text: str | None = None) -> "ModelChoice":
+        """The model that `text` names, or else the one behind `/v1/describe`."""
+        return cls.parse(text) if text else cls(settings.chosen_describer, settings.model)
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.model}" if self.model else self.provider
+
+
+def build(settings: Settings, choice: ModelChoice | None = None) -> Describer:
+    """Imports an SDK or loads a model, which takes seconds: call it off the event loop."""
+    choice = choice or ModelChoice.configured(settings)
+    if choice.provider != "local":
+        return provider_named(choice.provider, settings).describer(choice.model)
+    from service.providers.describers.local import LocalDescriber
+
+    return LocalDescriber(choice.model)
+
+
+@dataclass(frozen=True)
+class Description:
+    alt: str
+    description: str
+    decorative: bool
+    outcome: str
+    edits: list[Edit]
+    kept: list[Kept]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def prepare_picture(data: bytes) -> Picture:
+    """Blocks. A sidecar that only proxies never loads Pillow."""
+    from service.providers.describers.images import prepare
+
+    return prepare(data)
+
+
+def check_language(lang: str | None) -> None:
+    if lang and not _LANGUAGE_TAG.fullmatch(lang):
+        raise bad_request("lang must be a language tag, such as en or pt-BR")
+
+
+class Describing:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._describer: Describer | None = None
+        self._loading = asyncio.Lock()
+        self._decoding = asyncio.Semaphore(_MOST_DECODING)
+
+    async def describe(
+        self, exchange: Exchange, image: bytes, context: str, lang: str | None
+    ) -> Description:
+        check_language(lang)
+        if len(context) > _LONGEST_CONTEXT:
+            raise bad_request(f"context is longer than {_LONGEST_CONTEXT:,} characters")
+        async with self._decoding:
+            picture = await asyncio.to_thread(prepare_picture, image)
+        describer = await self.load()
+        admission, provider = exchange.admission, self._settings.chosen_describer
+        seen = fingerprint(image) if admission.groups else None
+        headers = exchange.calling(Asked(provider, model_name(describer.model), image=seen))
+        brief = Brief(picture, admission.rule, context.strip(), lang or None, headers)
+        draft = await describer.describe(brief)
+        # The model may have been looked up only now.
+        exchange.answered(describer.model, *["omission"] * draft.decorative)
+        # The language is detected, because a model may not answer in the one it was asked for.
+        fields, edits, kept = {"alt": draft.alt, "description": draft.description}, [], []
+        with exchange.tolerating():
+            for name, text in fields.items():
+                result = exchange.texts.filter(text, shape="prose")
+                edits += [replace(edit, field=name) for edit in result.edits]
+                kept += [replace(each, field=name) for each in result.kept]
+                fields[name] = result.text if admission.enforces else text
+        return Description(
+            fields["alt"], fields["description"], draft.decorative, exchange.outcome, edits, kept
+        )
+
+    async def load(self) -> Describer:
+        """Import the describer's SDK or model on first use, in a thread: it takes seconds."""
+        async with self._loading:
+            self._describer = self._describer or await asyncio.to_thread(build, self._settings)
+            return self._describer
+
+    async def close(self) -> None:
+        if self._describer:
+            await self._describer.close()

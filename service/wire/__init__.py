@@ -1,0 +1,1 @@
+"""The providers' formats, and the framings of their streams."""

@@ -1,0 +1,81 @@
+import pytest
+
+from tests.support.clients import REQUEST
+from tests.support.sidecar import LABELLED, eventually
+
+
+@pytest.fixture(autouse=True)
+def quick_reloads(monkeypatch):
+    monkeypatch.setattr("service.config.apps._POLL_SECONDS", 0.05)
+
+
+def neutralize(sidecar, text, prefix=""):
+    return sidecar.http.post(f"{prefix}/v1/neutralize", json={"text": text})
+
+
+def test_mode_and_apps_change_without_a_restart(start, tmp_path):
+    sidecar = start('mode = "monitor"')
+    assert neutralize(sidecar, LABELLED).json()["outcome"] == "flagged"
+
+    (tmp_path / "altguard.toml").write_text("[apps.new]")
+
+    eventually(lambda: neutralize(sidecar, LABELLED, "/apps/new").is_success)
+    assert neutralize(sidecar, LABELLED).json()["outcome"] == "neutralized"
+
+
+def test_a_bad_overlay_keeps_the_last_good_rules(start, tmp_path):
+    (tmp_path / "mine").mkdir()
+    overlay = tmp_path / "mine" / "en.toml"
+    sidecar = start('rules = "mine"')
+    shipped = neutralize(sidecar, "").headers["x-altguard-rules"]
+
+    overlay.write_text('format = 1\nlanguage = "en"\n[words]\nnationality = "Ruritanian"')
+    eventually(lambda: neutralize(sidecar, "A Ruritanian cook.").json()["text"] == "A cook.")
+    version = neutralize(sidecar, "").headers["x-altguard-rules"]
+    assert version != shipped
+
+    overlay.write_text("[words")
+    eventually(lambda: sidecar.metric("last_reload_successful") == 0)
+    assert neutralize(sidecar, "A Ruritanian cook.").json()["text"] == "A cook."
+    assert sidecar.metric("rules_info", version=version) == sidecar.metric("rules_info") == 1
+
+    overlay.unlink()
+    eventually(lambda: sidecar.metric("last_reload_successful") == 1)
+
+
+def test_an_apps_categories_set_both_rule_and_filter(start, provider):
+    sidecar = start('[apps.parish]\ncategories = ["race", "skin_tone"]')
+    provider.says("A Black Catholic priest.")
+
+    reply = sidecar.http.post("/apps/parish/v1/messages", json=REQUEST)
+
+    assert reply.json()["content"][0]["text"] == "A Catholic priest."
+    assert "race, ethnicity or skin tone." in provider.last.json["system"]
+
+
+def test_an_app_can_say_that_its_descriptions_come_as_html(start):
+    sidecar = start('[apps.rich]\nhtml_text = "filter"')
+    page = "<p>An Asian <b>man</b> reads.</p><ul><li>Tall</li><li>Dark skin</li></ul>"
+
+    assert neutralize(sidecar, page).json()["outcome"] == "exempt"
+    assert neutralize(sidecar, page, "/apps/rich").json()["text"] == (
+        "<p>A <b>man</b> reads.</p><ul><li>Tall</li><li></li></ul>"
+    )
+
+
+def test_a_large_data_uri_is_no_reason_to_refuse(start):
+    image = f"](data:image/png;base64,{'QUJD' * 400_000})"
+
+    assert neutralize(start(), f"![An Asian man{image}").json()["text"] == f"![A man{image}"
+
+
+def test_an_apps_own_field_names(start):
+    sidecar = start(
+        '[apps.scan]\ntranscription_fields = ["pageText"]\n'
+        '[apps.pdf]\nprofile = "document"\ndescription_fields = ["figure"]'
+    )
+    text = '{"page_text": "An Asian man", "figure": "An Asian man"}'
+    expected = '{"page_text": "An Asian man", "figure": "A man"}'
+
+    assert neutralize(sidecar, text, "/apps/scan").json()["text"] == expected
+    assert neutralize(sidecar, text, "/apps/pdf").json()["text"] == expected
