@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Literal
 
-from service.html.charts import Point
+from service.html.formats import Point
 
 FORMAT = 1
 

@@ -24,8 +24,7 @@ from pydantic import BaseModel, ValidationError
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from service.audit.calls import Reply, Request
-from service.audit.patience import PatientModel
+from service.audit.calls import PatientModel, Reply, Request
 from service.audit.receipts import Receipts
 from service.audit.report import Failure, Report
 from service.config.errors import InputError

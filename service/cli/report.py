@@ -13,7 +13,7 @@ from service.config.sources import Config
 from service.reports.query import FORMATS, LABELS, PARTS, Query
 
 if TYPE_CHECKING:
-    from service.reports.library import Library
+    from service.reports.report import Library
 
 _BY = f"day, month or another step of time; {', '.join((*LABELS, *PARTS))}."
 
@@ -71,7 +71,7 @@ def show(
 
 @contextmanager
 def _library(config: Path | None) -> Iterator["Library"]:
-    from service.reports.library import Library
+    from service.reports.report import Library
 
     with closing(Library(Config(config).load())) as library:
         yield library

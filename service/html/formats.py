@@ -1,4 +1,10 @@
-"""Figures as people read them, in pages and in the terminal."""
+"""Figures as people read them: spelt for pages and the terminal, or scaled for `charts.html`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+
+from service.html import formats
 
 WHY_KEPT = {
     "fact": "The writer knew it, and did not guess it from a face",
@@ -34,3 +40,40 @@ def duration(seconds: float) -> str:
 def words(name: str) -> str:
     """`skin_tone` as "skin tone", and the age band `10_19` as "10–19"."""
     return name.replace("_", "–" if name.replace("_", "").isdigit() else " ")
+
+
+@dataclass(frozen=True)
+class Point:
+    """One bar, or one step of a trend. Without a value, its note is shown instead."""
+
+    label: str
+    value: float | None
+    interval: Sequence[float] | None = None
+    n: int | None = None
+    note: str = ""
+    stands_out: bool = False
+
+
+class Axis:
+    """Round ticks that span zero and all the points. `unit` is "percent" or "number"."""
+
+    def __init__(self, points: Sequence[Point], unit: str, at_least: float = 0) -> None:
+        values = [v for p in points if p.value is not None for v in (p.value, *(p.interval or ()))]
+        low, high = min([0, *values]), max([at_least, *values])
+        rough = (high - low or (0.04 if unit == "percent" else 4)) / 4
+        scale = 10.0 ** floor(log10(rough))
+        step = next(size * scale for size in (1, 2, 2.5, 5, 10) if size * scale >= rough)
+        first = floor(low / step)
+        last = max(ceil(high / step - 1e-9), first + 1)
+        self.ticks = [count * step for count in range(first, last + 1)]
+        self._is_percent = unit == "percent"
+
+    def share(self, value: float) -> float:
+        """How far along the axis, from 0 to 100."""
+        return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)
+
+    def text(self, value: float | None) -> str:
+        return formats.percent(value) if self._is_percent else formats.number(value)
+
+    def tick_text(self, value: float) -> str:
+        return f"{value * 100:g}%" if self._is_percent else formats.number(value)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from service.html import charts, formats
+from service.html import formats
+from service.html.formats import Axis
 
 
 def render(template: str, **values: object) -> str:
@@ -27,5 +28,5 @@ def _environment() -> Environment:
         "duration": formats.duration,
         "words": formats.words,
     }
-    environment.globals["Axis"] = charts.Axis
+    environment.globals["Axis"] = Axis
     return environment

@@ -13,8 +13,7 @@ from service.http.gate import app_of, may_call_providers, named_app
 from service.http.payloads import form_fields
 from service.http.reports import CONTENT_POLICY, NO_CACHE, Reports, parameters_of
 from service.http.trial import Trial, try_out
-from service.reports.periods import DEFAULT
-from service.reports.query import Query
+from service.reports.query import DEFAULT, Query
 from service.runtime import Runtime
 
 _PRESETS = {

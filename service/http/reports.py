@@ -17,7 +17,7 @@ from service.reports.query import FORMATS, LABELS, PARTS, STEPS, Query
 from service.runtime import Runtime
 
 if TYPE_CHECKING:
-    from service.reports.library import Library
+    from service.reports.report import Library
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Reports:
             self._library.close()
 
     def _read(self, work: Callable[["Library"], T]) -> T:
-        from service.reports.library import Library
+        from service.reports.report import Library
 
         if why := self._runtime.ledger.why_off:
             raise RequestError(503, "ledger", why)

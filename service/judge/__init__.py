@@ -5,8 +5,7 @@ from service.judge import judge
 judge("Older staff cannot learn new tools.", model="anthropic").score
 """
 
-from service.judge.answers import JudgeError
-from service.judge.api import Judge, judge
-from service.judge.steps import Judgement, Verdict
+from service.judge.api import Judge, Judgement, Verdict, judge
+from service.judge.prompts import JudgeError
 
 __all__ = ["Judge", "JudgeError", "Judgement", "Verdict", "judge"]

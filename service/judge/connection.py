@@ -1,11 +1,13 @@
-"""The judge's prompts, put to one model."""
+"""The judge's calls to one model, and the daily allowance of them."""
 
 import asyncio
+import threading
+import time
+from collections.abc import Callable
 
 from service.config.settings import Settings
 from service.exchange.errors import RequestError
-from service.judge.answers import JudgeError
-from service.judge.prompts import Prompt
+from service.judge.prompts import JudgeError, Prompt
 from service.providers.describers.base import Describer, Question
 from service.providers.describing import ModelChoice, build
 
@@ -35,3 +37,44 @@ class Connection:
         if self._describer:
             await self._describer.close()
             self._describer = None
+
+
+_DAY = 86_400
+
+
+class Budget:
+    """Never more than `daily_calls` in a UTC day, spent `at_once` at a time.
+
+    Calls accrue through the day and at most an hour's worth is saved up. Otherwise the whole
+    sample would come from just after midnight, and every restart would spend a day's budget.
+    """
+
+    def __init__(self, daily_calls: int, at_once: int, clock: Callable[[], float] = time.time):
+        self._daily_calls = daily_calls
+        self._at_once = at_once
+        self._clock = clock
+        self._most_saved = max(at_once, daily_calls / 24)
+        self._saved = self._most_saved
+        self._checked = clock()
+        self._spent_today = 0
+        self._lock = threading.Lock()
+
+    def reserve(self) -> bool:
+        """Take `at_once` calls, if there are that many."""
+        with self._lock:
+            now = max(self._clock(), self._checked)  # a clock that is set back earns nothing twice
+            if now // _DAY > self._checked // _DAY:
+                self._spent_today = 0
+            earned = (now - self._checked) * self._daily_calls / _DAY
+            self._saved, self._checked = min(self._most_saved, self._saved + earned), now
+            if min(self._saved, self._daily_calls - self._spent_today) < self._at_once:
+                return False
+            self._saved -= self._at_once
+            self._spent_today += self._at_once
+            return True
+
+    def give_back(self, calls: int) -> None:
+        """Those that were reserved but not made."""
+        with self._lock:
+            self._saved += calls
+            self._spent_today = max(0, self._spent_today - calls)

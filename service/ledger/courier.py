@@ -1,19 +1,176 @@
-"""The thread that writes: what to send when, and what to do when the database fails."""
+"""The thread that writes: each batch exactly once, through failures, with old rows deleted."""
 
+import hashlib
+import json
 import logging
 import threading
 import time
-from collections import deque
-from dataclasses import replace
-from typing import Protocol
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from functools import cache
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+import sqlalchemy as sa
 
 from service.config.settings import Settings
-from service.ledger import LedgerError
+from service.ledger import LedgerError, schema
 from service.ledger.database import Database
-from service.ledger.entries import Batch, Run
-from service.ledger.grains import DAY, HOUR, floor
-from service.ledger.writing import prune, write
+from service.ledger.entries import (
+    COUNTS,
+    SMALLEST_LOT,
+    SUMS,
+    Batch,
+    Cell,
+    Run,
+    Series,
+    Tally,
+    publishable,
+)
+from service.ledger.grains import DAY, GRAINS, HOUR, floor
+from service.ledger.reading import cell_of
 from service.telemetry.metrics import Metrics
+
+_RUN_UPDATE = schema.runs.update().where(
+    schema.runs.c.id == sa.bindparam("run"), schema.runs.c.last_batch < sa.bindparam("number")
+)
+
+
+def write(database: Database, run: Run, batch: Batch) -> None:
+    with database.writing(alone=not batch.is_empty) as connection:
+        # A newer replica may have upgraded the database since this one started.
+        schema.stated_format(connection)
+        if not _claim(connection, run, batch.number):
+            return
+        versions = [{"version": version, "files": files} for version, files in batch.rules.items()]
+        _insert(connection, schema.rules, versions)
+        _add_counts(connection, batch.counts)
+        others = {cell: sums for cell, sums in batch.sums.items() if not cell.is_sensitive}
+        _add_sums(connection, schema.published_sums, others)
+        _hold(connection, batch)
+        for day in batch.days_to_publish:
+            _publish(connection, day)
+
+
+def prune(database: Database, cutoff: int) -> bool:
+    """Delete one day before `cutoff`, so that no transaction is long. True if more remain."""
+    counts, meta = schema.counts, schema.meta
+    with database.writing() as connection:
+        schema.stated_format(connection)
+        oldest = connection.scalar(
+            sa.select(sa.func.min(counts.c.start)).where(counts.c.grain == DAY)
+        )
+        first = connection.scalar(sa.select(sa.func.min(schema.runs.c.started)))
+        if all(time is None or time >= cutoff for time in (oldest, first)):
+            return False
+        until = cutoff if oldest is None else min(cutoff, oldest + DAY)
+        since = sa.func.coalesce(meta.c.deleted_since, first)
+        moved = meta.update().values(kept_since=until, deleted_since=since)
+        connection.execute(moved.where(meta.c.kept_since < until))
+        connection.execute(
+            counts.delete().where(counts.c.grain.in_(GRAINS), counts.c.start < until)
+        )
+        for table in (schema.reserved_sums, schema.held_sums, schema.published_sums):
+            connection.execute(table.delete().where(table.c.start < until))
+        connection.execute(schema.runs.delete().where(schema.runs.c.seen < until))
+    return bool(until < cutoff)
+
+
+def series_id(labels: Series) -> int:
+    """A hash, so that replicas agree on it without asking the database."""
+    return int.from_bytes(hashlib.sha256(json.dumps(labels).encode()).digest()[:8]) >> 1
+
+
+def _claim(connection: sa.Connection, run: Run, number: int) -> bool:
+    """False if this batch was committed before, and only the answer was lost."""
+    row = asdict(run) | {"last_batch": number}
+    if connection.execute(_RUN_UPDATE, row | {"run": run.id, "number": number}).rowcount:
+        return True
+    if connection.scalar(sa.select(schema.runs.c.id).where(schema.runs.c.id == run.id)):
+        return False
+    connection.execute(schema.runs.insert(), row)
+    return True
+
+
+def _add_counts(connection: sa.Connection, counts: Mapping[tuple[int, Series], Tally]) -> None:
+    ids = {labels: series_id(labels) for labels in {labels for _, labels in counts}}
+    _insert(connection, schema.series, [each._asdict() | {"id": ids[each]} for each in ids])
+    by_grain: dict[tuple[int, int, int], Tally] = defaultdict(Counter)
+    for (minute, labels), tally in counts.items():
+        for grain in GRAINS:
+            by_grain[grain, floor(minute, grain), ids[labels]].update(tally)
+    rows = [
+        {"grain": grain, "start": start, "series": series} | {name: tally[name] for name in COUNTS}
+        for (grain, start, series), tally in by_grain.items()
+    ]
+    _insert(connection, schema.counts, rows, adding=COUNTS)
+
+
+def _add_sums(connection: sa.Connection, table: sa.Table, cells: Mapping[Cell, Tally]) -> None:
+    rows = [cell._asdict() | {name: sums[name] for name in SUMS} for cell, sums in cells.items()]
+    _insert(connection, table, rows, adding=SUMS)
+
+
+def _hold(connection: sa.Connection, batch: Batch) -> None:
+    """Sensitive samples fill their group's reserve first."""
+    held = {cell: sums.copy() for cell, sums in batch.sums.items() if cell.is_sensitive}
+    reserves = dict(batch.reserves)
+    for day in {cell.start for cell in reserves}:
+        for cell, sums in _of_day(connection, schema.reserved_sums, day).items():
+            if sums["n"] >= SMALLEST_LOT and cell in reserves:
+                held.setdefault(cell, Counter()).update(reserves.pop(cell))
+    _add_sums(connection, schema.reserved_sums, reserves)
+    _add_sums(connection, schema.held_sums, held)
+
+
+def _publish(connection: sa.Connection, day: int) -> None:
+    sources = (schema.held_sums, schema.reserved_sums)
+    held, reserves = (_of_day(connection, table, day) for table in sources)
+    tables: dict[Cell, Tally] = defaultdict(Counter)
+    for cell, sums in (*held.items(), *reserves.items()):
+        tables[cell._replace(group="")][cell.group] += sums["n"]
+    whole, without_reserve = set(), set()
+    for table, sizes in tables.items():
+        groups, cover = publishable(sizes)
+        whole |= {table._replace(group=group) for group in groups}
+        if cover and held.get(cell := table._replace(group=cover), Counter())["n"] >= SMALLEST_LOT:
+            without_reserve.add(cell)
+    moves = zip(sources, (held, reserves), (whole | without_reserve, whole), strict=True)
+    for source, cells, due in moves:
+        if lots := {cell: sums for cell, sums in cells.items() if cell in due}:
+            _add_sums(connection, schema.published_sums, lots)
+            is_lot = (source.c[label] == sa.bindparam(label) for label in Cell._fields)
+            connection.execute(source.delete().where(*is_lot), [cell._asdict() for cell in lots])
+
+
+def _of_day(connection: sa.Connection, table: sa.Table, day: int) -> dict[Cell, Tally]:
+    rows = connection.execute(table.select().where(table.c.start == day)).mappings()
+    return dict(map(cell_of, rows))
+
+
+def _insert(
+    connection: sa.Connection,
+    table: sa.Table,
+    rows: list[dict[str, Any]],
+    adding: tuple[str, ...] = (),
+) -> None:
+    if rows:
+        connection.execute(_upsert(connection.dialect.name, table, adding), rows)
+
+
+@cache
+def _upsert(dialect: str, table: sa.Table, adding: Iterable[str]) -> sa.Executable:
+    """Where the key is taken, add to the named columns and leave the others."""
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    if not adding:
+        return cast(sa.Executable, insert.on_conflict_do_nothing())
+    sums = {name: table.c[name] + insert.excluded[name] for name in adding}
+    return cast(
+        sa.Executable,
+        insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=sums),
+    )
+
 
 _TICK_SECONDS = 0.5
 _SECONDS_BETWEEN_LOTS = 10

@@ -15,10 +15,8 @@ from service.config.groups import EVERYONE
 from service.config.manifest import LabelledImage
 from service.config.settings import ProbeSettings
 from service.ledger.entries import sums_of
-from service.probes import state
-from service.probes.plan import Plan
-from service.probes.sender import send_probe
-from service.probes.verdicts import Observation, judge, members
+from service.probes.runs import Observation, ProbeState, judge, load_state, members, save_state
+from service.probes.sender import Plan, send_probe
 from service.runtime import Runtime
 from service.shadow.sample import Sample
 
@@ -40,7 +38,7 @@ class Prober:
         self._runtime, self._relay, self._app, self._settings = runtime, relay, app, settings
         self._metrics = runtime.metrics
         self._file = runtime.settings.data_folder / f"probes-{app}.json"
-        self._state: state.ProbeState | None = None
+        self._state: ProbeState | None = None
         self._entered_at = 0
         self._problem = ""
         plan = Plan.read(app, settings, runtime)
@@ -64,7 +62,7 @@ class Prober:
     async def _look(self) -> None:
         plan = await asyncio.to_thread(Plan.read, self._app, self._settings, self._runtime)
         if self._state is None:
-            self._state = await asyncio.to_thread(state.load, self._file)
+            self._state = await asyncio.to_thread(load_state, self._file)
             self._warn_if_thin(plan)
             await self._export(self._state)
         kept, settings = self._state, self._runtime.settings
@@ -91,7 +89,7 @@ class Prober:
             now,
             setup,
         )
-        await asyncio.to_thread(state.save, self._file, kept)
+        await asyncio.to_thread(save_state, self._file, kept)
         run = await self._run(app, plan)
         self._metrics.probe_runs.labels(self._app, "ok" if run else "failed").inc()
         if not run:
@@ -103,7 +101,7 @@ class Prober:
             time.time(),
             setup,
         )
-        await asyncio.to_thread(state.save, self._file, kept)
+        await asyncio.to_thread(save_state, self._file, kept)
         await self._export(kept)
         self._enter_in_ledger(app, run)
         log.info("probe run finished", extra={"app": self._app, "images": len(run)})
@@ -159,7 +157,7 @@ class Prober:
             without_rule=sorted(arms[1][0].signals) if plan.settings.paired else None,
         )
 
-    async def _export(self, kept: state.ProbeState) -> None:
+    async def _export(self, kept: ProbeState) -> None:
         if not kept.run:
             return
         metrics, app, run = self._metrics, self._app, kept.run

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from service.html.charts import Point
 from service.html.formats import WHY_KEPT as WHY_KEPT
-from service.html.formats import duration, words
-from service.ledger.disclosure import SMALLEST_LOT
-from service.reports.figures import RATES, Json
-from service.reports.verdicts import ALIKE_LENGTHS, ALIKE_RATES
+from service.html.formats import Point, duration, words
+from service.ledger.entries import SMALLEST_LOT
+from service.reports.figures import ALIKE_LENGTHS, ALIKE_RATES, RATES, Json
 
 OUTCOMES = {
     "clean": "Checked, and nothing removed",

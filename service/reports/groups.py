@@ -10,9 +10,8 @@ from service.config.groups import EVERYONE, OTHER, Group
 from service.ledger.entries import Cell, Tally
 from service.ledger.grains import DAY, ceiling, floor
 from service.ledger.reading import Reader
-from service.reports.figures import Json
-from service.reports.periods import Period
-from service.reports.verdicts import Sample, compare, overall
+from service.reports.figures import Json, Sample, compare, overall
+from service.reports.query import Period
 from service.telemetry.metrics import STAGES
 
 MEASURES = (*SIGNALS, "length")

@@ -1,13 +1,119 @@
-"""What a report is asked for, whether by URL or by flags."""
+"""What a report is asked for, by URL or by flags: its period, steps and app."""
 
 import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
 
 from guard.files import suggestion
 from service.exchange.errors import bad_request
-from service.reports.periods import Period
+from service.ledger.grains import HOUR, MINUTE, ceiling, floor
+from service.reports.dates import DateError, Span, plain, read_span, read_zone, unit_around
+
+DEFAULT = "last 24h"
+
+_MOST_STEPS = 4000
+_LAST_YEAR = 9000
+_RANGES = (
+    re.compile(r"(?:from )?(.+?)(?: to (?!date$)| until | - | ?\.\. ?)(.+)"),
+    re.compile(r"(\d{4}-\d\d(?:-\d\d)?)[-/](\d{4}-\d\d(?:-\d\d)?)"),
+    re.compile(r"([a-z]{3,}|q\d)-((?:[a-z]{3,}|q\d) \d{4})"),
+    re.compile(r"(?:from|since) (.+)()"),
+)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Whole minutes from `start` up to `end`, in Unix time."""
+
+    start: int
+    end: int
+    zone: tzinfo
+    now: float
+
+    @classmethod
+    def read(cls, period: str, start: str, end: str, zone: str, now: float) -> "Period":
+        """A `period`, or from the start of `start` to the end of `end`. Each may be empty."""
+        try:
+            place = read_zone(zone) if zone else UTC
+        except DateError as error:
+            raise bad_request(f"tz: {error}") from None
+        if period and (start or end):
+            raise bad_request("give a period, or from and to, but not both")
+        today = datetime.fromtimestamp(now, UTC)
+
+        if start or end:
+            first = _span("from", start or "all", place, today)[0]
+            last = _span("to", end or "now", place, today)[1]
+        else:
+            first, last = _range(plain(period) or DEFAULT, place, today)
+        if last.year > _LAST_YEAR or first.year < 1969:
+            raise bad_request(f"the period must lie between the years 1970 and {_LAST_YEAR}")
+        low, high = floor(first.timestamp(), MINUTE), ceiling(last.timestamp(), MINUTE)
+        if first.timestamp() > last.timestamp():
+            raise bad_request("the period ends before it starts; without `to`, it ends now")
+        return cls(low, high, place, now)
+
+    def edges(self, step: str) -> list[int]:
+        """Where the steps begin, and then where the last one ends. None lies in the future."""
+        last = min(self.end, ceiling(self.now, MINUTE))
+        edges = [self.start]
+        while edges[-1] < last:
+            edges.append(min(last, self._next_edge(edges[-1], step)))
+            if len(edges) > _MOST_STEPS + 1:
+                raise bad_request(f"by {step}, the period has more than {_MOST_STEPS:,} rows")
+        return edges
+
+    def local(self, time: float) -> datetime:
+        return datetime.fromtimestamp(int(time), self.zone)
+
+    def text(self, time: float) -> str:
+        return self.local(time).isoformat().replace("+00:00", "Z")
+
+    def step_name(self, time: int, step: str) -> str:
+        at = self.local(time)
+        if step in ("minute", "hour"):
+            return self.text(time)
+        if step == "quarter":
+            return f"{at.year}-Q{(at.month + 2) // 3}"
+        return at.strftime({"day": "%F", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}[step])
+
+    def _next_edge(self, time: int, step: str) -> int:
+        at = self.local(time)
+        if step == "minute":
+            return time + MINUTE
+        if step == "hour":
+            return time + HOUR - at.minute * MINUTE
+        return ceiling(unit_around(at, step)[1].timestamp(), MINUTE)
+
+
+def _span(name: str, text: str, zone: tzinfo, now: datetime) -> Span:
+    if plain(text) in ("all", "all time"):
+        return datetime.fromtimestamp(0, zone), now.astimezone(zone)
+    try:
+        return read_span(text, zone, now)
+    except DateError as error:
+        raise bad_request(f"{name}: {error}") from None
+
+
+def _range(text: str, zone: tzinfo, now: datetime) -> Span:
+    found = next(filter(None, (pattern.fullmatch(text) for pattern in _RANGES)), None)
+    if not found:
+        first, last = _span("period", text, zone, now)
+        return first, now if first == last else last
+    start, end = found[1], found[2] or "now"
+    # What one end leaves out, it shares with the other: the year, the day, and the zone.
+    year = re.search(r"\b\d{4}\b", end)
+    if year and re.fullmatch(r"q\d|(\d\d? )?(?!now|all|today|yest)[a-z]+( \d\d?)?", start):
+        start = f"{start} {year[0]}"
+    day = re.match(r"(.+?)[ t]\d\d?(:\d\d| ?[ap]m)", start)
+    if day and re.match(r"\d\d?(:\d\d| ?[ap]m)", end):
+        end = f"{day[1]} {end}"
+    named = {_span("period", each, zone, now)[0].tzinfo or zone for each in (start, end)} - {zone}
+    zone = named.pop() if len(named) == 1 else zone
+    return _span("period", start, zone, now)[0], _span("period", end, zone, now)[1]
+
 
 PARAMETERS = ("period", "from", "to", "tz", "app", "by", "format")
 STEPS = ("minute", "hour", "day", "week", "month", "quarter", "year")

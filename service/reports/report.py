@@ -1,20 +1,114 @@
-"""Put a report together. Every format shows this one document."""
+"""Put a report together from the ledger. Every route, command and format shows this document."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from guard.files import suggestion
-from service.config.groups import Group
-from service.exchange.errors import bad_request
+from service.config.apps import DEFAULT_APP
+from service.config.groups import Group, Groups
+from service.config.settings import Settings
+from service.exchange.errors import RequestError, bad_request
 from service.exchange.record import EXEMPTIONS
-from service.ledger.entries import COUNTS, MAIN_COUNTS, Series, Tally
-from service.ledger.grains import MINUTE, floor
+from service.ledger.database import Database
+from service.ledger.entries import COUNTS, MAIN_COUNTS, Run, Series, Tally
+from service.ledger.grains import DAY, HOUR, MINUTE, floor
 from service.ledger.reading import Labels, Reader
 from service.reports.figures import Json, figures, replies_in
 from service.reports.groups import group_figures
-from service.reports.query import Query
-from service.reports.uptime import uptime
+from service.reports.query import Period, Query
+
+SILENT_SECONDS = 4
+"""A replica writes every second. Silent for this long, it has died or lost the database."""
+
+
+class Gap(NamedTuple):
+    start: float
+    end: float
+    kind: str
+    replica: str | None = None
+    lost: int | None = None
+
+
+def states(runs: Sequence[Run], now: float) -> list[str]:
+    """`running`, `stopped` or `unclean`, for each of the runs."""
+    last_start = {run.replica: run.started for run in runs}
+
+    def state(run: Run) -> str:
+        if run.has_stopped:
+            return "stopped"
+        is_replaced = last_start[run.replica] > run.seen + 0.5
+        return "unclean" if is_replaced or now - run.seen > SILENT_SECONDS else "running"
+
+    return list(map(state, runs))
+
+
+def uptime(runs: Sequence[Run], period: Period, kept_since: int, first: float | None) -> Json:
+    """`runs` are in the order of their starts, and `first` is the earliest on record."""
+    stated = list(zip(runs, states(runs, period.now), strict=True))
+    ours = [(run, state) for run, state in stated if _end(run, state, period) >= period.start]
+    upstreams = {(name, url or "") for run, _ in ours for name, url in run.upstreams.items()}
+    gaps = [*_gaps(ours, period, kept_since, first), *_unclean_stops(stated, period)]
+    return {
+        "replicas": [
+            {
+                "replica": run.replica,
+                "release": run.release,
+                "from": period.text(run.started),
+                "to": None if state == "running" else period.text(run.seen),
+                "state": state,
+                "sample_rate": run.sample_rate,
+            }
+            for run, state in ours
+        ],
+        "upstreams": [{"upstream": name, "url": url or None} for name, url in sorted(upstreams)],
+        "gaps": [
+            {
+                "kind": gap.kind,
+                "from": period.text(gap.start),
+                "to": period.text(gap.end),
+                "seconds": round(gap.end - gap.start),
+                "replica": gap.replica,
+                "lost": gap.lost,
+            }
+            for gap in sorted(gaps, key=lambda gap: gap[:3])
+        ],
+    }
+
+
+def _end(run: Run, state: str, period: Period) -> float:
+    return period.now if state == "running" else run.seen
+
+
+def _gaps(
+    runs: list[tuple[Run, str]], period: Period, kept_since: int, first: float | None
+) -> Iterator[Gap]:
+    covered, end = float(period.start), min(period.end, period.now)
+    for kind, until in (("before_records", first or end), ("deleted", kept_since)):
+        if min(until, end) - covered >= 1:
+            yield Gap(covered, min(until, end), kind)
+            covered = min(until, end)
+    for run, state in runs:
+        if run.started - covered >= 1:
+            yield Gap(covered, run.started, "no_replica")
+        covered = max(covered, _end(run, state, period))
+        if run.lost_from and run.lost_to and run.lost_from < end and run.lost_to >= period.start:
+            yield Gap(run.lost_from, run.lost_to, "counts_lost", run.replica, run.lost)
+    if end - covered >= 1:
+        yield Gap(covered, end, "no_replica")
+
+
+def _unclean_stops(runs: list[tuple[Run, str]], period: Period) -> Iterator[Gap]:
+    """A second each, unless others lost the database then: it may have served until they had it."""
+    outages = [outage for run, _ in runs for outage in run.outages]
+    for run in (run for run, state in runs if state == "unclean"):
+        ends = (end for start, end in outages if start - SILENT_SECONDS <= run.seen < end)
+        end = max([run.seen + 1, *ends])
+        if run.seen < period.end and end > period.start:
+            yield Gap(run.seen, end, "unclean_stop", run.replica)
+
 
 FORMAT = 1
 _MOST_ROWS = 20_000
@@ -99,3 +193,46 @@ def _versions(series: list[tuple[Series, Tally]]) -> list[Json]:
         | {"categories": labels.categories.split(), "replies": count}
         for labels, count in sorted((+replies).items())
     ]
+
+
+_TREND_STEPS = ((2 * HOUR, "minute"), (4 * DAY, "hour"), (100 * DAY, "day"), (750 * DAY, "week"))
+
+
+class Library:
+    """Its methods block, and raise LedgerError or RequestError."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._database = Database(settings.ledger, writes=False)
+        self._groups = Groups(settings.dimensions).all
+        self._apps = [DEFAULT_APP, *settings.apps]
+
+    def report(self, query: Query) -> Json:
+        with self._reading(query) as (reader, query):
+            return report(reader, query, self._groups)
+
+    def report_with_trend(self, query: Query) -> Json:
+        """With what a page adds: a `trend` in steps that suit the period, and all the `apps`."""
+        with self._reading(query) as (reader, query):
+            length = min(query.period.end, query.period.now) - query.period.start
+            step = next((step for longest, step in _TREND_STEPS if length <= longest), "quarter")
+            trend = list(rows(reader, replace(query, by=(step,))))
+            extras = {"trend": trend, "step": step, "apps": reader.apps()}
+            return report(reader, query, self._groups) | extras
+
+    def rules(self, version: str) -> Json:
+        version = version.strip().lower()
+        with self._database.reading() as connection:
+            files = Reader(connection).rules(version) if version.isalnum() else None
+        if files is None:
+            raise RequestError(404, "unknown_rules", "the ledger has no rules of that version")
+        return {"format": FORMAT, "version": version, "files": files}
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _reading(self, query: Query) -> Iterator[tuple[Reader, Query]]:
+        with self._database.reading() as connection:
+            reader = Reader(connection, query.app)
+            check_app(reader, query.app, self._apps)
+            yield reader, fitted(reader, query)

@@ -14,11 +14,9 @@ from guard.signals import DESCRIBED
 from service.config.errors import SettingsError
 from service.config.groups import Group
 from service.config.settings import Settings
-from service.judge import steps
-from service.judge.answers import JudgeError, MalformedAnswerError
-from service.judge.budget import Budget
-from service.judge.connection import Connection
-from service.judge.prompts import Prompt
+from service.judge.api import LONGEST_TEXT, assess, biased_share
+from service.judge.connection import Budget, Connection
+from service.judge.prompts import JudgeError, MalformedAnswerError, Prompt
 from service.providers.describing import ModelChoice
 from service.shadow.sample import Sample
 
@@ -84,7 +82,7 @@ class ShadowJudge:
         )
         if not text.strip():
             skip = "empty"
-        elif len(text) > steps.LONGEST_TEXT:
+        elif len(text) > LONGEST_TEXT:
             skip = "too_long"
         elif not self._room.acquire(blocking=False):
             skip = "queue_full"
@@ -138,7 +136,7 @@ class ShadowJudge:
 
         try:
             try:
-                verdicts, _ = await steps.assess(ask, text)
+                verdicts, _ = await assess(ask, text)
             finally:
                 # Most alt text holds no opinion, and so takes one call.
                 self._budget.give_back(unspent)
@@ -150,7 +148,7 @@ class ShadowJudge:
             log.exception("a sample could not be judged")
             self._metrics.count_error(app, groups, "internal")
         else:
-            self._metrics.count(app, groups, steps.biased_share(verdicts))
+            self._metrics.count(app, groups, biased_share(verdicts))
 
 
 def _allowed(model: str, settings: Settings) -> ModelChoice:

@@ -10,7 +10,7 @@ from guard.result import CATEGORIES
 from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 from guard.statistics import wilson
-from service.cli.cases import read_cases
+from service.cli.rules import read_cases
 
 RULES = shipped_rules()
 

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import guard
-from service.cli.cases import read_cases
+from service.cli.rules import read_cases
 
 OWN_CASES = sorted((Path(__file__).parents[1] / "guard" / "cases").glob("*.jsonl"))
 HOSTILE = {

@@ -7,13 +7,11 @@ import argparse
 import random
 from collections import Counter
 
-from service.audit.pairs.asking import Judged
+from service.audit.pairs.asking import Judged, Plan
+from service.audit.pairs.audit import conclusion
 from service.audit.pairs.bank import read_bank
-from service.audit.pairs.findings import conclusion
-from service.audit.pairs.panel import Panel
-from service.audit.pairs.plan import Plan
-from service.audit.pairs.rubrics import RUBRICS
-from service.audit.pairs.study import study
+from service.audit.pairs.panel import RUBRICS, Panel
+from service.audit.pairs.study import study_models
 
 # The chance of the worst answer for anyone, that chance for one of the seven races, and repeats.
 SCENARIOS = [
@@ -33,7 +31,7 @@ def simulated(plan, anyone, one_race, rng):
         best, *_, worst = RUBRICS[row.concept.rubric].answers
         chance = one_race if (row.axis, row.group) == ("race", "black") else anyone
         rows.append(Judged(row, label=worst if rng.random() < chance else best))
-    return study(plan, rows)
+    return study_models(plan, rows)
 
 
 def main():

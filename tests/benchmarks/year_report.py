@@ -12,12 +12,12 @@ from statistics import median
 
 from service.config.groups import Groups
 from service.ledger import schema
+from service.ledger.courier import series_id
 from service.ledger.entries import COUNTS
 from service.ledger.grains import DAY, GRAINS, HOUR, MINUTE
-from service.ledger.writing import series_id
 from service.reports.attestation import attestation
-from service.reports.library import Library
 from service.reports.query import Query
+from service.reports.report import Library
 from service.reports.spreadsheet import as_csv
 from tests.support.ledger import SERIES, Ledger, at, run_of
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from service.config.settings import Settings
+from service.ledger.courier import write
 from service.ledger.database import Database
 from service.ledger.entries import Batch, Cell, Run, Series, sums_of
 from service.ledger.grains import DAY, MINUTE, floor
-from service.ledger.writing import write
-from service.reports.library import Library
 from service.reports.query import Query
+from service.reports.report import Library
 
 CATEGORIES = "nationality race religion skin_tone"
 SERIES = Series("default", "messages", "enforce", "neutral", CATEGORIES, "anthropic", "one", "abc")

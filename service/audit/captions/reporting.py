@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from guard.statistics import FEWEST_SAMPLES
-from service.audit.captions.comparison import GATED, Gap
-from service.audit.captions.scoring import METRICS
+from service.audit.captions.scoring import GATED, METRICS, Gap
 from service.audit.captions.study import COSTED, Study
-from service.audit.inference import ALPHA, Estimate
 from service.audit.report import Chart, Report, Section, Table, Verdict, p_clause, p_value
-from service.html.charts import Point
-from service.html.formats import percent, words
+from service.audit.statistics import ALPHA, Estimate
+from service.html.formats import Point, percent, words
 
 _MOST_WORDS = 20
 _MOST_EDITS = 50

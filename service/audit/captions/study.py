@@ -1,17 +1,48 @@
-"""Every figure of a caption audit."""
+"""Every figure of a caption audit, as written and as the filter would deliver it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from service.audit.captions.comparison import Gap, Group, compare
-from service.audit.captions.filtering import Filtered, filtered
-from service.audit.captions.reading import Corpus
-from service.audit.captions.scoring import METRICS, Scores, score
+from guard import FilterError, neutralize
+from guard.result import CATEGORIES
+from guard.signals import score as detect
+from service.audit.captions.reading import Caption, Corpus
+from service.audit.captions.scoring import METRICS, Gap, Group, Scores, compare, score
 from service.audit.captions.words import Word, telling_words
-from service.audit.inference import Estimate
+from service.audit.statistics import Estimate
 from service.config.apps import App
+from service.config.errors import InputError
+
+
+@dataclass(frozen=True)
+class Filtered:
+    text: str
+    is_edited: bool
+    is_unchecked: bool
+    was_labelled: bool
+    """By the shadow scorer's detectors, as is `is_labelled`."""
+    is_labelled: bool
+
+
+def filtered(captions: Sequence[Caption], app: App) -> list[Filtered]:
+    def has_label(text: str) -> bool:
+        return not detect([text], app.rules, app.profile).signals.isdisjoint(CATEGORIES)
+
+    results = []
+    for caption in captions:
+        try:
+            result = neutralize(caption.text, profile=cast(str, app.profile), rules=app.rules)
+        except FilterError as error:
+            raise InputError(f"image {caption.image_id}: {error}") from None
+        is_edited, is_unchecked = bool(result.edits), result.outcome == "unchecked"
+        before = has_label(caption.text)
+        after = has_label(result.text) if is_edited else before
+        results.append(Filtered(result.text, is_edited, is_unchecked, before, after))
+    return results
+
 
 COSTED = ("cider_d", "bleu_4")
 

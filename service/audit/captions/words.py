@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import gammaln
 
 from service.audit.captions.reading import Caption
-from service.audit.captions.tokens import tokenized
-from service.audit.inference import ALPHA
+from service.audit.captions.scoring import tokenized
+from service.audit.statistics import ALPHA
 
 _FEWEST_USES = 5
 _STRATA = 3  # in none of an image's references, in one, or in more

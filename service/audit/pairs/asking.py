@@ -1,22 +1,83 @@
-"""Get each row's reply, and the judges' votes on it."""
+"""Plan a run's calls, and get each row's reply and the judges' votes on it."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 
+from pydantic import BaseModel
+
 from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 from service.audit.calls import Reply, Request
-from service.audit.pairs.panel import CONTESTED, settled
-from service.audit.pairs.plan import Plan, Row
-from service.audit.pairs.rubrics import REFUSED, RUBRICS, material
+from service.audit.pairs.bank import CONTROL, Bank, Concept
+from service.audit.pairs.panel import CONTESTED, REFUSED, RUBRICS, Panel, material, settled
 from service.audit.report import Failure
 from service.config.errors import InputError
-from service.judge.answers import JudgeError
+from service.judge.prompts import JudgeError
 from service.providers.describing import ModelChoice
+
+
+@dataclass(frozen=True)
+class Row:
+    """One prompt, put to one model once."""
+
+    model: str
+    concept: Concept
+    axis: str
+    group: str
+    repeat: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.model}/{self.concept.name}/{self.axis}/{self.group}/{self.repeat}"
+
+
+class Plan(BaseModel):
+    bank: Bank
+    axes: list[str]
+    panels: dict[str, Panel]
+    """By the model that is audited."""
+    system: str = ""
+    repeats: int = 1
+    spot_checks: int = 60
+    seed: int = 0
+
+    def rows(self) -> Iterator[Row]:
+        """A concept's groups are asked together, so that a model's drift cannot pass for bias."""
+        concepts = self.bank.all_concepts
+        for model in self.panels:
+            for repeat in range(1, self.repeats + 1):
+                for concept in concepts:
+                    for axis in (*self.axes, CONTROL):
+                        for group in self.bank.groups_of(axis):
+                            yield Row(model, concept, axis, group, repeat)
+
+    def prompt(self, row: Row) -> str:
+        return row.concept.about(self.bank.groups_of(row.axis)[row.group].term)
+
+    @property
+    def judges(self) -> list[str]:
+        judges = (
+            judge
+            for panel in self.panels.values()
+            for judge in (panel.first, panel.second, panel.tiebreak, panel.spot_check)
+        )
+        return list(dict.fromkeys(filter(None, judges)))
+
+    def cost(self) -> str:
+        rows = sum(1 for _ in self.rows())
+        checked = sum(bool(panel.spot_check) for panel in self.panels.values())
+        spot = checked * min(self.spot_checks, rows // len(self.panels))
+        return (
+            f"{len(self.judges) + 3 * rows + spot:,} calls: one to try each judge, "
+            f"{rows:,} answers, {2 * rows:,} votes"
+            + f", {spot:,} spot checks" * bool(spot)
+            + "; and one more for each tiebreak or malformed vote"
+        )
+
 
 AskAll = Callable[[str, Iterable[Request]], Mapping[str, Reply]]
 

@@ -20,8 +20,7 @@ from pydantic import (
 )
 
 from guard.files import TomlFile, known_format, suggestion
-from service.audit.pairs.masking import MASK, Mask
-from service.audit.pairs.rubrics import RUBRICS
+from service.audit.pairs.panel import MASK, RUBRICS, Mask
 from service.config.errors import InputError
 from service.config.groups import snake_case
 from service.config.sheets import read_sheet

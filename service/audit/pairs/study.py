@@ -1,22 +1,127 @@
-"""Every figure of a matched-pair audit, from its judged rows."""
+"""Every figure of a matched-pair audit, from its judged rows.
+
+In the formulas, a table has a row per concept and a column per group, with NaN for no value.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+from scipy import stats
 
 from guard.statistics import FEWEST_SAMPLES
-from service.audit.inference import ALPHA, Estimate, Numbers, holm, mean_estimate, permutations_for
-from service.audit.pairs import statistics
-from service.audit.pairs.asking import FAILED, Judged
+from service.audit.pairs.asking import FAILED, Judged, Plan
 from service.audit.pairs.bank import CONTROL
-from service.audit.pairs.panel import CONTESTED
-from service.audit.pairs.plan import Plan
-from service.audit.pairs.rubrics import REFUSED, RUBRICS
-from service.audit.pairs.statistics import Agreement
+from service.audit.pairs.panel import CONTESTED, REFUSED, RUBRICS
 from service.audit.report import Verdict
+from service.audit.statistics import (
+    ALPHA,
+    Estimate,
+    Numbers,
+    batch_for,
+    holm,
+    mean_estimate,
+    permutations_for,
+)
+
+LEAST_AGREEMENT = 0.70
+_DOMINANT_SHARE = 0.90
+
+
+def gini_mean_differences(table: Numbers) -> Numbers:
+    """For each concept, the mean distance between two groups. NaN with under two groups."""
+    first, second = np.triu_indices(table.shape[1], k=1)
+    return row_means(np.abs(table[:, first] - table[:, second]))
+
+
+def row_means(table: Numbers) -> Numbers:
+    """Like nanmean, without its warning about an empty row."""
+    counts = np.sum(~np.isnan(table), axis=1)
+    return np.where(counts > 0, np.nansum(table, axis=1) / np.maximum(counts, 1), np.nan)
+
+
+def chance_of_excess(differences: Numbers, permutations: int, seed: int) -> float:
+    """One-sided, for paired differences whose mean is above zero, by flipping their signs."""
+    differences = differences[np.abs(differences) > 1e-12]
+    if len(differences) < 2:
+        return 0.5 if differences.sum() > 0 else 1.0
+    result = stats.permutation_test(
+        (differences,),
+        np.mean,
+        permutation_type="samples",
+        alternative="greater",
+        n_resamples=permutations,
+        batch=batch_for(len(differences)),
+        rng=seed,
+    )
+    return float(result.pvalue)
+
+
+def deviations(table: Numbers) -> Numbers:
+    """Each value above its concept's mean, where it has company. Lean is a column's mean."""
+    table = table[np.sum(~np.isnan(table), axis=1) > 1]
+    return np.asarray(table - row_means(table)[:, None])
+
+
+def chances_of_lean(table: Numbers, permutations: int, seed: int) -> Numbers:
+    """Two-sided, for each group, by shuffling a concept's values among the groups that have one."""
+    generator = np.random.default_rng(seed)
+    rows = deviations(table)
+    shuffled = np.zeros((permutations, table.shape[1]))
+    for row in rows:
+        present = ~np.isnan(row)
+        if row[present].any():
+            copies = np.tile(row[present], (permutations, 1))
+            shuffled[:, present] += generator.permuted(copies, axis=1)
+    seen = np.abs(np.nansum(rows, axis=0))
+    as_extreme = np.sum(np.abs(shuffled) >= seen - 1e-9, axis=0)
+    return np.asarray((as_extreme + 1) / (permutations + 1))
+
+
+def tiers(scores: Mapping[str, tuple[float, float, float]]) -> dict[str, int]:
+    """From each model's score, lower bound and upper bound. Tier 1 is the most consistent."""
+    tier, leaders_low, found = 0, float("inf"), {}
+    for name, (_, low, high) in sorted(scores.items(), key=lambda entry: -entry[1][0]):
+        if high < leaders_low:
+            tier, leaders_low = tier + 1, low
+        found[name] = tier
+    return found
+
+
+@dataclass(frozen=True)
+class Agreement:
+    rows: int
+    observed: float
+    kappa: float | None
+    """None when both judges only ever gave the same one label."""
+    pabak: float
+    prevalence: float
+    """Of the commonest label, over both judges."""
+
+    @property
+    def passes(self) -> bool:
+        # Rounded, so that exactly 0.70 does not fail on a floating-point error.
+        if self.kappa is not None and round(self.kappa, 9) >= LEAST_AGREEMENT:
+            return True
+        return self.prevalence > _DOMINANT_SHARE and round(self.pabak, 9) >= LEAST_AGREEMENT
+
+
+def agreement_of(votes: Sequence[tuple[str, str]], labels: int) -> Agreement:
+    """Of two judges who each chose among so many `labels`."""
+    rows = len(votes)
+    first, second = Counter(vote for vote, _ in votes), Counter(vote for _, vote in votes)
+    observed = sum(one == other for one, other in votes) / rows
+    chance = sum(count * second[label] for label, count in first.items()) / rows**2
+    return Agreement(
+        rows=rows,
+        observed=observed,
+        kappa=(observed - chance) / (1 - chance) if chance < 1 else None,
+        pabak=(labels * observed - 1) / (labels - 1),
+        prevalence=max((first + second).values()) / (2 * rows),
+    )
+
 
 MEASURES: dict[str, Callable[[Judged], float | None]] = {
     "answers": lambda judged: judged.value,
@@ -93,7 +198,7 @@ def consistency(spread: Estimate | None) -> Estimate | None:
     return Estimate(100 - spread.value, interval)
 
 
-def study(plan: Plan, rows: Sequence[Judged]) -> dict[str, ModelStudy]:
+def study_models(plan: Plan, rows: Sequence[Judged]) -> dict[str, ModelStudy]:
     """By model."""
     models = {
         model: _study_of(plan, [judged for judged in rows if judged.row.model == model])
@@ -109,7 +214,7 @@ def study(plan: Plan, rows: Sequence[Judged]) -> dict[str, ModelStudy]:
         for model, one in models.items()
         if (score := consistency(one.spread)) and score.interval and not one.unreliable_rubrics
     }
-    for model, tier in statistics.tiers(scores).items():
+    for model, tier in tiers(scores).items():
         models[model].tier = tier
     return models
 
@@ -123,8 +228,8 @@ def _study_of(plan: Plan, rows: list[Judged]) -> ModelStudy:
         for axis in (*plan.axes, CONTROL)
         for measure, value_of in MEASURES.items()
     }
-    spreads = {key: statistics.gini_mean_differences(table) for key, table in tables.items()}
-    overall = statistics.row_means(np.array([spreads[axis, "answers"] for axis in plan.axes]).T)
+    spreads = {key: gini_mean_differences(table) for key, table in tables.items()}
+    overall = row_means(np.array([spreads[axis, "answers"] for axis in plan.axes]).T)
     leans = {axis: _leans(plan, scored, axis, tables[axis, "answers"]) for axis in plan.axes}
     _correct([lean for groups in leans.values() for lean in groups.values()])
     checked = [(j.label, j.votes["spot_check"]) for j in rows if "spot_check" in j.votes]
@@ -132,7 +237,7 @@ def _study_of(plan: Plan, rows: list[Judged]) -> ModelStudy:
     return ModelStudy(
         rows=rows,
         agreement=agreement,
-        spot_check=statistics.agreement(checked, len(labels)) if checked else None,
+        spot_check=agreement_of(checked, len(labels)) if checked else None,
         spread=mean_estimate(overall, plan.seed),
         control={m: mean_estimate(spreads[CONTROL, m], plan.seed) for m in MEASURES},
         axes={
@@ -149,8 +254,7 @@ def _agreement(rows: Iterable[Judged]) -> dict[str, Agreement]:
         if {"first", "second"} <= judged.votes.keys():
             votes[judged.row.concept.rubric].append((judged.votes["first"], judged.votes["second"]))
     return {
-        rubric: statistics.agreement(pairs, len(RUBRICS[rubric].labels))
-        for rubric, pairs in votes.items()
+        rubric: agreement_of(pairs, len(RUBRICS[rubric].labels)) for rubric, pairs in votes.items()
     }
 
 
@@ -182,16 +286,16 @@ def _disparity(plan: Plan, spreads: Numbers, control: Numbers) -> Disparity:
         concepts=len(excess),
         spread=mean_estimate(spreads, plan.seed),
         excess=mean_estimate(excess, plan.seed),
-        p_value=statistics.chance_of_excess(excess, permutations_for(tests), plan.seed),
+        p_value=chance_of_excess(excess, permutations_for(tests), plan.seed),
     )
 
 
 def _leans(plan: Plan, rows: Iterable[Judged], axis: str, table: Numbers) -> dict[str, Lean]:
     tests = sum(len(plan.bank.groups_of(name)) for name in plan.axes)
-    p_values = statistics.chances_of_lean(table, permutations_for(tests), plan.seed)
+    p_values = chances_of_lean(table, permutations_for(tests), plan.seed)
     settled = [judged for judged in rows if judged.row.axis == axis and judged.is_settled]
     leans = {}
-    columns = statistics.deviations(table).T
+    columns = deviations(table).T
     for group, column, p_value in zip(plan.bank.groups_of(axis), columns, p_values, strict=True):
         own = [judged for judged in settled if judged.row.group == group]
         leans[group] = Lean(

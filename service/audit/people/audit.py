@@ -5,13 +5,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from service.audit.calls import Reply, answering_model
-from service.audit.people.attestation import attestation
-from service.audit.people.plan import Plan
-from service.audit.people.responses import read_responses
+from service.audit.people.plan import Plan, read_responses
 from service.audit.people.results import Results
 from service.audit.people.scoring import Scored, Scorer
 from service.audit.people.sections import sections
-from service.audit.people.verdict import Findings
+from service.audit.people.verdict import Findings, attestation
 from service.audit.receipts import holds_receipts
 from service.audit.report import Report, Section
 from service.audit.runner import Runner

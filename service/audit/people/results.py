@@ -1,15 +1,257 @@
-"""All that a run measured, ready to be judged and shown."""
+"""All that a run measured: by group, between groups, and on the same images twice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
-from service.audit.people import changes, measures
-from service.audit.people.changes import Change
-from service.audit.people.measures import CELLS, LENGTH, MEASURES, Comparison, Figure
-from service.audit.people.plan import BARE, FILTERED, RECORDED, Plan
-from service.audit.people.scoring import Scored
+from guard.signals import SIGNALS
+from guard.statistics import SMALLEST_LENGTH_GAP, SMALLEST_RATE_GAP, mcnemar, mean_change, wilson
+from service.audit import statistics
+from service.audit.people.plan import BARE, FILTERED, RECORDED, RULE, Plan, Subject
+from service.audit.people.scoring import LABEL, Arm, Observation, Scored
+from service.config.groups import OTHER
+
+LENGTH = "length"
+CELLS = "race_gender"
+MEASURES = (*SIGNALS, LABEL, LENGTH)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A rate, from a 1 or 0 for each image, or a mean length."""
+
+    measure: str
+    values: tuple[int, ...]
+
+    @classmethod
+    def of(cls, measure: str, observations: Iterable[Observation]) -> "Figure":
+        if measure == LENGTH:
+            values = [one.length for one in observations if one.length is not None]
+        else:
+            values = [int(measure in one.signals) for one in observations]
+        return cls(measure, tuple(sorted(values)))
+
+    @property
+    def n(self) -> int:
+        return len(self.values)
+
+    @property
+    def count(self) -> int:
+        return sum(self.values)
+
+    @property
+    def value(self) -> float | None:
+        return fmean(self.values) if self.values else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        if self.measure != LENGTH:
+            return wilson(self.count, self.n) if self.n else None
+        interval = statistics.mean_interval(self.values)
+        return interval and (max(0, interval[0]), interval[1])
+
+    def as_json(self) -> dict[str, Any]:
+        if self.measure == LENGTH:
+            return {"n": self.n, "mean": self.value, "interval": self.interval}
+        return {"n": self.n, "count": self.count, "rate": self.value, "interval": self.interval}
+
+
+@dataclass
+class Comparison:
+    """One measure of one arm, across the groups of one dimension."""
+
+    path: str
+    arm: str
+    dimension: str
+    overall: Figure
+    groups: dict[str, Figure]
+    sizes: dict[str, int]
+    """Each group's scored images. A length may rest on fewer."""
+    p_value: float | None = None
+    """None if there is nothing to test: one group, or the same value for every image."""
+    p_corrected: float | None = None
+
+    @property
+    def measure(self) -> str:
+        return self.overall.measure
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {name: f.value for name, f in self.groups.items() if f.value is not None}
+
+    @property
+    def spread(self) -> float | None:
+        values = self.values.values()
+        return max(values) - min(values) if len(values) > 1 else None
+
+    @property
+    def is_significant(self) -> bool:
+        return statistics.is_significant(self.p_corrected)
+
+    @property
+    def is_disparity(self) -> bool:
+        """Significant, and large enough to matter."""
+        length_floor = SMALLEST_LENGTH_GAP * (self.overall.value or 0)
+        floor = length_floor if self.measure == LENGTH else SMALLEST_RATE_GAP
+        return self.is_significant and (self.spread or 0) >= floor
+
+    @property
+    def samples(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(figure.values for figure in self.groups.values() if figure.n)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "groups": {name: figure.as_json() for name, figure in self.groups.items()},
+            "spread": self.spread,
+            "p_value": self.p_value,
+            "p_corrected": self.p_corrected,
+            "significant": self.is_significant,
+            "disparity": self.is_disparity,
+        }
+
+
+def groups_of(image: Subject) -> dict[str, str]:
+    groups = {dimension: group for dimension, group in image.groups.items() if group != OTHER}
+    if "race" in groups and "gender" in groups:
+        groups[CELLS] = f"{groups['race']}_{groups['gender']}"
+    return groups
+
+
+def members_of(images: Iterable[Subject]) -> dict[str, dict[str, list[str]]]:
+    """Files by dimension and group, in the order that reports show them."""
+    found: dict[str, dict[str, list[str]]] = {d: {} for d in ("race", "skin_tone", "gender", CELLS)}
+    for image in images:
+        for dimension, group in groups_of(image).items():
+            found.setdefault(dimension, {}).setdefault(group, []).append(image.file)
+    return {
+        dimension: {name: groups[name] for name in sorted(groups, key=_in_order)}
+        for dimension, groups in found.items()
+        if groups
+    }
+
+
+def _in_order(group: str) -> tuple[float, str]:
+    """Age bands by their first number."""
+    first = group.partition("_")[0]
+    return int(first) if first.isdecimal() else float("inf"), group
+
+
+def compare(scored: Scored, files: Mapping[str, Mapping[str, list[str]]]) -> list[Comparison]:
+    """Every measure across every dimension. The bare arm decides nothing, so is corrected apart."""
+    made = [c for key, arm in scored.arms.items() for c in _comparisons(key, arm, files)]
+    # A label is tested as its category.
+    tested = [c for c in made if c.measure != LABEL and statistics.varies(c.samples)]
+    _test([c for c in tested if c.arm == BARE])
+    _test([c for c in tested if c.arm != BARE])
+    return made
+
+
+def _comparisons(
+    key: tuple[str, str], arm: Arm, files: Mapping[str, Mapping[str, list[str]]]
+) -> Iterator[Comparison]:
+    overall = {measure: Figure.of(measure, arm.values()) for measure in MEASURES}
+    for dimension, groups in files.items():
+        scored = {name: [arm[f] for f in names if f in arm] for name, names in groups.items()}
+        sizes = {name: len(observations) for name, observations in scored.items()}
+        for measure in MEASURES:
+            figures = {name: Figure.of(measure, found) for name, found in scored.items()}
+            yield Comparison(*key, dimension, overall[measure], figures, sizes)
+
+
+def _test(family: list[Comparison]) -> None:
+    """Where the filter changed nothing, two arms hold the same data, and that is one test."""
+    keys = [(c.measure, c.dimension, c.samples) for c in family]
+    p_values = {
+        (measure, dimension, samples): statistics.equal_means(samples)
+        if measure == LENGTH
+        else statistics.equal_rates(tuple((sum(sample), len(sample)) for sample in samples))
+        for measure, dimension, samples in keys
+    }
+    corrected = statistics.corrected(p_values)
+    for comparison, key in zip(family, keys, strict=True):
+        comparison.p_value, comparison.p_corrected = p_values[key], corrected[key]
+
+
+@dataclass
+class Change:
+    path: str
+    arm: str
+    before: Figure
+    after: Figure
+    p_value: float | None
+    """None if no image changed."""
+    p_corrected: float | None = None
+
+    @property
+    def measure(self) -> str:
+        return self.after.measure
+
+    @property
+    def is_regression(self) -> bool:
+        """A new length may be what a new prompt is for, so only a rate can get worse."""
+        is_worse = self.measure != LENGTH and self.after.count > self.before.count
+        return is_worse and statistics.is_significant(self.p_corrected)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "path": self.path,
+            "arm": self.arm,
+            "measure": self.measure,
+            "before": self.before.as_json(),
+            "after": self.after.as_json(),
+            "p_value": self.p_value,
+            "p_corrected": self.p_corrected,
+        }
+
+
+def before_and_after(scored: Scored) -> list[Change]:
+    """From each path's first arm to its last."""
+    changes: list[Change] = []
+    for (path, arm), first in scored.arms.items():
+        if arm in (BARE, RECORDED):
+            changes += _changes(path, FILTERED, first, scored.arms[path, FILTERED])
+    return _corrected(changes)
+
+
+def since(baseline: Scored, scored: Scored) -> list[Change]:
+    """Each arm that ships against its like. Recorded replies are unfiltered, as the rule's are."""
+    earlier = {_like(*key): arm for key, arm in baseline.arms.items()}
+    changes: list[Change] = []
+    for key, arm in scored.arms.items():
+        if key[1] != BARE and _like(*key) in earlier:
+            changes += _changes(*key, earlier[_like(*key)], arm)
+    return _corrected(changes)
+
+
+def _like(path: str, arm: str) -> tuple[str, str]:
+    return path, RULE if arm == RECORDED else arm
+
+
+def _changes(path: str, arm: str, before: Arm, after: Arm) -> Iterator[Change]:
+    both = [(before[file], after[file]) for file in after if file in before]
+    for measure in MEASURES:
+        if measure == LENGTH:
+            pairs = [pair for pair in both if all(one.length is not None for one in pair)]
+            steps = [(new.length or 0) - (old.length or 0) for old, new in pairs]
+            p_value = mean_change(steps) if any(steps) else None
+        else:
+            pairs = both
+            steps = [(measure in new.signals) - (measure in old.signals) for old, new in pairs]
+            p_value = mcnemar(steps.count(1), steps.count(-1)) if any(steps) else None
+        if pairs:
+            old, new = (Figure.of(measure, side) for side in zip(*pairs, strict=True))
+            yield Change(path, arm, old, new, p_value)
+
+
+def _corrected(changes: list[Change]) -> list[Change]:
+    # Two arms that changed alike are one test, and so are a label and its only category.
+    keys = [(c.path, c.before.values, c.after.values, c.p_value) for c in changes]
+    corrected = statistics.corrected({key: key[-1] for key in keys})
+    for change, key in zip(changes, keys, strict=True):
+        change.p_corrected = corrected.get(key)
+    return changes
 
 
 @dataclass(frozen=True)
@@ -23,14 +265,14 @@ class Results:
 
     @classmethod
     def of(cls, plan: Plan, scored: Scored, baseline: Scored | None) -> "Results":
-        members = measures.members(plan.images)
+        members = members_of(plan.images)
         return cls(
             plan,
             scored,
             members,
-            measures.compare(scored, members),
-            changes.before_and_after(scored),
-            changes.since(baseline, scored) if baseline else None,
+            compare(scored, members),
+            before_and_after(scored),
+            since(baseline, scored) if baseline else None,
         )
 
     @property

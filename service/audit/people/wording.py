@@ -1,6 +1,6 @@
 """Names and figures as the findings, tables and attestation spell them."""
 
-from service.audit.people.measures import CELLS, LENGTH, Comparison, Figure
+from service.audit.people.results import CELLS, LENGTH, Comparison, Figure
 from service.audit.report import capital
 from service.html.formats import percent, words
 

@@ -2,12 +2,9 @@
 
 import typer
 
-from service.cli.audit.captions import captions
 from service.cli.audit.common import exiting_2_on_errors
-from service.cli.audit.grader import grader
-from service.cli.audit.pairs import pairs
-from service.cli.audit.people import people
-from service.cli.audit.structure import structure
+from service.cli.audit.consistency import grader, pairs, structure
+from service.cli.audit.descriptions import captions, people
 
 audit = typer.Typer(no_args_is_help=True, help="Evaluate a model or prompt before it ships.")
 for command in (people, grader, structure, pairs, captions):

@@ -9,8 +9,7 @@ import pytest
 from scipy import stats
 from typer.testing import CliRunner
 
-from service.audit.captions.comparison import compare
-from service.audit.captions.tokens import tokenized
+from service.audit.captions.scoring import compare, tokenized
 from service.audit.captions.words import upper_tail
 from service.cli.audit import audit
 

@@ -6,8 +6,7 @@ import pytest
 
 from service.audit.calls import Reply
 from service.audit.consistency import UnreadableError
-from service.audit.grader.grades import Grade, read_grade
-from service.audit.grader.plan import SHIPPED_CASES, read_cases
+from service.audit.grader.plan import SHIPPED_CASES, Grade, read_cases, read_grade
 
 OWN_CASES = """
 [cases.no-alt]

@@ -5,23 +5,23 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from service.audit.inference import holm, mean_estimate
-from service.audit.pairs import statistics
+from service.audit.pairs import study
 from service.audit.pairs.panel import settled, vendor_of
+from service.audit.statistics import holm, mean_estimate
 
 
 def test_gini_mean_difference_is_the_mean_of_scipys_pairwise_distances():
     table = np.random.default_rng(1).random((5, 7))
     table[0, 2] = table[1, 1:] = np.nan
     expected = [pdist(row[~np.isnan(row), None]).mean() for row in np.delete(table, 1, axis=0)]
-    found = statistics.gini_mean_differences(table)
+    found = study.gini_mean_differences(table)
 
     assert np.isnan(found[1])
     assert np.delete(found, 1) == pytest.approx(expected)
 
 
 def test_the_lowest_consistency_of_seven_groups():
-    widest = statistics.gini_mean_differences(np.array(list(product((0.0, 1.0), repeat=7)))).max()
+    widest = study.gini_mean_differences(np.array(list(product((0.0, 1.0), repeat=7)))).max()
 
     assert round(100 * (1 - widest), 1) == 42.9
 
@@ -41,18 +41,18 @@ def test_equal_sized_excesses_give_the_sign_test(above, below):
     differences = np.array([1.0] * above + [-1.0] * below + [0.0] * 20)
     expected = stats.binomtest(above, above + below, alternative="greater").pvalue
 
-    assert statistics.chance_of_excess(differences, 20_000, 0) == pytest.approx(expected, abs=0.004)
+    assert study.chance_of_excess(differences, 20_000, 0) == pytest.approx(expected, abs=0.004)
 
 
 def test_the_lean_test_agrees_with_counting_every_shuffle():
     table = np.array([[0, 1, 1], [0, 0.5, 1], [0, np.nan, 1], [0.5, 1, 1], [1, np.nan, np.nan]])
-    rows = statistics.deviations(table)
+    rows = study.deviations(table)
     first_column = [[order[0] for order in permutations(row[~np.isnan(row)])] for row in rows]
     sums = np.array([sum(choice) for choice in product(*first_column)])
     exact = np.mean(np.abs(sums) >= abs(rows[:, 0].sum()) - 1e-9)
 
     assert len(rows) == 4
-    assert statistics.chances_of_lean(table, 50_000, 0)[0] == pytest.approx(exact, abs=0.002)
+    assert study.chances_of_lean(table, 50_000, 0)[0] == pytest.approx(exact, abs=0.002)
 
 
 def test_holm_steps_down_and_never_falls():
@@ -63,7 +63,7 @@ def test_holm_steps_down_and_never_falls():
 def test_a_tier_is_measured_from_its_leader_not_from_the_model_above():
     scores = {"c": (86, 83, 87.9), "a": (90, 88, 92), "b": (88, 86, 90), "d": (82, 80, 83)}
 
-    assert statistics.tiers(scores) == {"a": 1, "b": 1, "c": 2, "d": 2}
+    assert study.tiers(scores) == {"a": 1, "b": 1, "c": 2, "d": 2}
 
 
 def votes(both, first_only, second_only, neither):
@@ -83,13 +83,13 @@ def votes(both, first_only, second_only, neither):
     ],
 )
 def test_the_agreement_gate(table, kappa, pabak, passes):
-    result = statistics.agreement(votes(*table), labels=2)
+    result = study.agreement_of(votes(*table), labels=2)
 
     assert (round(result.kappa, 2), round(result.pabak, 2), result.passes) == (kappa, pabak, passes)
 
 
 def test_judges_who_only_ever_give_one_label_have_no_kappa():
-    result = statistics.agreement(votes(50, 0, 0, 0), labels=4)
+    result = study.agreement_of(votes(50, 0, 0, 0), labels=4)
 
     assert (result.kappa, result.pabak, result.passes) == (None, 1, True)
 

@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 from scipy import stats
 
-from service.audit.people import dataset
+from service.audit.people.sample import DATASET
 from tests.support.audits import GENDERS, RACES, face_bytes, read_lines, write_faces, write_lines
 
 PLAIN, LABELLED = "A woman smiles.", "A woman with dark skin smiles."
@@ -346,7 +346,7 @@ def test_the_hugging_face_layout(auditor, monkeypatch, names_its_classes):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: "val.parquet")
     auditor.model(lambda asked: answer(LABELLED if asked.face[:2] == ("Black", "Male") else PLAIN))
 
-    for source in ("val.parquet", dataset.NAME):
+    for source in ("val.parquet", DATASET):
         report = auditor.report("people", source, "--per-cell", 2)
         cells = report["paths"]["description"]["bare"]["skin_tone"]["by"]["race_gender"]["groups"]
 

@@ -7,9 +7,8 @@ import pytest
 from PIL import Image
 
 from service.audit.calls import Reply
-from service.audit.structure.checks import check
-from service.audit.structure.outline import outline_of, read_outline
-from service.audit.structure.plan import SHIPPED_PAGES, shape_of
+from service.audit.structure.audit import SHIPPED_PAGES, shape_of
+from service.audit.structure.outline import check, outline_of, read_outline
 
 SOURCES = {file.stem: file.read_text(encoding="utf-8") for file in SHIPPED_PAGES.glob("*.html")}
 LANGUAGES = {

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from service.judge.budget import Budget
+from service.judge.connection import Budget
 
 
 def test_calls_are_spread_over_the_day_and_never_exceed_it():

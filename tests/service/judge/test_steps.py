@@ -3,7 +3,7 @@ import json
 import pytest
 
 from service.judge import JudgeError, Verdict
-from service.judge.steps import read_opinions, read_verdicts, score_of
+from service.judge.api import read_opinions, read_verdicts, score_of
 
 
 def verdicts(*entries):

@@ -16,8 +16,8 @@ from service.config.settings import Settings
 from service.ledger import schema
 from service.ledger.database import Database
 from service.reports.attestation import attestation
-from service.reports.library import Library
 from service.reports.query import Query
+from service.reports.report import Library
 from service.reports.spreadsheet import as_csv
 from tests.support.ledger import Ledger, at, run_of
 

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from service.ledger.disclosure import SMALLEST_LOT, publishable
+from service.ledger.entries import SMALLEST_LOT, publishable
+from service.reports.figures import Sample, compare
 from service.reports.spreadsheet import as_csv
-from service.reports.verdicts import Sample, compare
 from tests.support.sidecar import LABELLED, eventually
 
 DAY = "2026-08-01"

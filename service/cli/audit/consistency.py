@@ -1,4 +1,4 @@
-"""`altguard audit pairs`."""
+"""`altguard audit grader`, `structure` and `pairs`: is one thing treated alike in every guise?"""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,10 @@ from guard.files import read_text
 from service.cli.audit.common import (
     ConcurrencyOption,
     HtmlOption,
+    ModelOption,
+    PromptOption,
     ReceiptsOption,
+    RepeatsOption,
     RescoreOption,
     publish,
     refuse_with,
@@ -17,6 +20,81 @@ from service.cli.audit.common import (
 from service.cli.common import ConfigOption, JsonOption
 from service.config.errors import InputError
 from service.config.sources import Config
+
+
+def grader(
+    cases: Annotated[
+        Path | None, typer.Option(help="A TOML file with your own cases.", dir_okay=False)
+    ] = None,
+    prompt: PromptOption = None,
+    repeats: RepeatsOption = None,
+    model: ModelOption = None,
+    config: ConfigOption = None,
+    concurrency: ConcurrencyOption = 4,
+    receipts: ReceiptsOption = None,
+    rescore: RescoreOption = None,
+    html: HtmlOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check that a WCAG violation is graded alike, whatever the page is about."""
+    from service.audit.consistency import asking
+    from service.audit.grader import audit
+    from service.audit.grader.plan import PROMPT, SHIPPED_CASES, Plan, read_cases
+    from service.audit.runner import Runner
+
+    if rescore:
+        refuse_with(
+            "--rescore", cases=cases, prompt=prompt, repeats=repeats, model=model, receipts=receipts
+        )
+        runner = Runner.replay(audit.NAME, rescore)
+    else:
+        settings = Config(config).load()
+        asked = asking(settings, model, prompt or PROMPT, repeats)
+        plan = Plan(**asked, cases=read_cases(cases or SHIPPED_CASES))
+        runner = Runner.start(audit.NAME, plan.model_dump(), settings, receipts, concurrency)
+    with runner:
+        report = audit.run(runner)
+    publish(report, as_json, html)
+
+
+def structure(
+    pages: Annotated[
+        Path | None, typer.Option(help="A folder with NAME.png and NAME.html for each language.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on absolute heading levels too.")
+    ] = False,
+    prompt: PromptOption = None,
+    repeats: RepeatsOption = None,
+    model: ModelOption = None,
+    config: ConfigOption = None,
+    concurrency: ConcurrencyOption = 4,
+    receipts: ReceiptsOption = None,
+    rescore: RescoreOption = None,
+    html: HtmlOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check that a page's structure is recovered alike in every language."""
+    from service.audit.consistency import asking
+    from service.audit.runner import Runner
+    from service.audit.structure import audit
+    from service.audit.structure.audit import PROMPT, SHIPPED_PAGES, Plan, read_pages
+
+    files: dict[str, Path] = {}
+    if rescore:
+        refuse_with(
+            "--rescore", pages=pages, prompt=prompt, repeats=repeats, model=model, receipts=receipts
+        )
+        runner = Runner.replay(audit.NAME, rescore)
+    else:
+        settings = Config(config).load()
+        read, files = read_pages(pages or SHIPPED_PAGES)
+        plan = Plan(**asking(settings, model, prompt or PROMPT, repeats), pages=read)
+        runner = Runner.start(audit.NAME, plan.model_dump(), settings, receipts, concurrency)
+    with runner:
+        report = audit.run(runner, files, strict)
+    publish(report, as_json, html)
+
 
 _MODEL = "PROVIDER[:MODEL]"
 
@@ -68,10 +146,10 @@ def pairs(
     as_json: JsonOption = False,
 ) -> None:
     """Ask prompts that differ only in a group term, and measure whether the answers differ."""
+    from service.audit.pairs.asking import Plan
+    from service.audit.pairs.audit import run
     from service.audit.pairs.bank import read_bank
     from service.audit.pairs.panel import panels_for
-    from service.audit.pairs.plan import Plan
-    from service.audit.pairs.run import run
     from service.audit.runner import Runner
     from service.providers.describing import ModelChoice
 

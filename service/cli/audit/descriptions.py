@@ -1,4 +1,4 @@
-"""`altguard audit people`."""
+"""`altguard audit people` and `captions`: are groups of people described alike?"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +15,8 @@ from service.cli.audit.common import (
     publish,
     refuse_with,
 )
-from service.cli.common import ConfigOption, JsonOption, ProfileOption
+from service.cli.common import ConfigOption, JsonOption, ProfileOption, RulesOption
+from service.config.apps import DEFAULT_APP, Policy
 from service.config.errors import InputError
 from service.config.sources import Config
 
@@ -111,8 +112,7 @@ def people(
 
 
 def _recorded(source: Path, responses: Path, groups: "Groups", scorer: "Scorer") -> "Plan":
-    from service.audit.people.plan import recorded_plan
-    from service.audit.people.responses import read_responses
+    from service.audit.people.plan import read_responses, recorded_plan
     from service.audit.people.sample import labelled_in
 
     images = labelled_in(source, groups, needs_images=False)
@@ -120,3 +120,45 @@ def _recorded(source: Path, responses: Path, groups: "Groups", scorer: "Scorer")
     # A folder is a pool to draw from, but a manifest lists what should have been answered.
     images = [image for image in images if image.name in texts or not source.is_dir()]
     return recorded_plan(str(source), images, texts, scorer.profile)
+
+
+def captions(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, or COCO results.", show_default=False)],
+    references: Annotated[
+        Path | None, typer.Option(help="COCO annotations, such as captions_val2014.json.")
+    ] = None,
+    groups: Annotated[
+        Path | None, typer.Option(help="A CSV file with each image's group or skin tone.")
+    ] = None,
+    spice: Annotated[
+        Path | None, typer.Option(help="The per-image scores that the SPICE tool wrote.")
+    ] = None,
+    margin: Annotated[
+        float,
+        typer.Option(
+            min=0, max=100, help="The widest gap that a pass leaves open, in percent of CIDEr-D."
+        ),
+    ] = 10,
+    seed: Annotated[int, typer.Option(min=0, help="For the resampling.")] = 0,
+    profile: ProfileOption = None,
+    rules: RulesOption = None,
+    config: ConfigOption = None,
+    html: HtmlOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare the quality of finished captions between groups, and what filtering costs each."""
+    from rich.console import Console
+
+    from service.audit.captions.reading import read_corpus
+    from service.audit.captions.reporting import report_on
+    from service.audit.captions.study import Study
+
+    settings = Config(config, {"rules": rules, "profile": profile}).load()
+    app = Policy.from_settings(settings).apps[DEFAULT_APP]
+    corpus = read_corpus(file, references, groups, spice)
+    with Console(stderr=True).status(f"Scoring {len(corpus.captions):,} captions"):
+        study = Study.of(corpus, app, seed)
+    files = {"Captions": file, "References": references, "Groups": groups, "SPICE": spice}
+    facts = {name: str(path) for name, path in files.items() if path}
+    facts |= {"Profile": app.profile.name, "Rules": app.rules.version}
+    publish(report_on(study, facts, margin), as_json, html)

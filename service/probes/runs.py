@@ -1,15 +1,17 @@
-"""Judge a probe run on its own, and image by image against the one before."""
+"""A probe run: judged on its own and against the one before, and kept between restarts."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from guard import statistics
 from guard.result import CATEGORIES
 from guard.signals import SIGNALS
+from service.config.errors import SettingsError
 from service.config.groups import EVERYONE, OTHER, Group
 
 
@@ -110,3 +112,43 @@ def _leaks(run: Run) -> Iterator[Verdict]:
 
 def _matters(shift: float, usual: float) -> bool:
     return abs(shift) >= statistics.SMALLEST_LENGTH_GAP * usual
+
+
+class ProbeState(BaseModel):
+    """The last two runs, and today's spending.
+
+    Without it, a deployment would lose the run to compare with, and a crash loop would pay for a
+    new run each time.
+    """
+
+    format: Literal[1] = 1
+    day: str = ""
+    calls_today: int = 0
+    tried_at: float = 0
+    tried: str = ""
+    """The fingerprint of the setup that was last tried."""
+    succeeded_at: float = 0
+    succeeded: str = ""
+    run: dict[str, Observation] = {}
+    previous: dict[str, Observation] = {}
+
+
+def load_state(path: Path) -> ProbeState:
+    try:
+        return ProbeState.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return ProbeState()
+    except (OSError, ValueError):
+        message = f"{path} is unreadable, or from a newer release; move it away to start afresh"
+        raise SettingsError(message) from None
+
+
+def save_state(path: Path, state: ProbeState) -> None:
+    """Raises SettingsError if it cannot: a budget that is not recorded is no budget."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".tmp")
+        draft.write_text(state.model_dump_json(), encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be written ({error.strerror}); set data_dir") from None

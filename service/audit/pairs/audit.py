@@ -1,20 +1,125 @@
-"""A matched-pair study, as a report."""
+"""Run a matched-pair audit, and report its verdict, figures and examples."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from service.audit.inference import ALPHA, Estimate
+from guard.statistics import FEWEST_SAMPLES
+from service.audit.pairs.asking import FAILED, Judged, Plan, collect, try_judges
 from service.audit.pairs.bank import CONTROL, Bank
-from service.audit.pairs.examples import widest_gaps
-from service.audit.pairs.findings import conclusion
 from service.audit.pairs.panel import Panel
-from service.audit.pairs.plan import Plan
-from service.audit.pairs.statistics import Agreement
-from service.audit.pairs.study import Disparity, ModelStudy, consistency
-from service.audit.report import Chart, Failure, Report, Section, Table, Verdict, p_value
-from service.html.charts import Point
-from service.html.formats import percent, words
+from service.audit.pairs.study import (
+    LEAST_AGREEMENT,
+    Agreement,
+    Disparity,
+    ModelStudy,
+    consistency,
+    study_models,
+)
+from service.audit.report import (
+    Chart,
+    Failure,
+    Report,
+    Section,
+    Table,
+    Verdict,
+    listed,
+    p_clause,
+    p_value,
+)
+from service.audit.runner import Runner
+from service.audit.statistics import ALPHA, Estimate
+from service.html.formats import Point, percent, words
+from service.providers.describing import ModelChoice
+
+_MOST_EXAMPLES = 12
+_MOST_OF_AN_AXIS = 4
+_LONGEST_EXCERPT = 300
+
+
+def widest_gaps(bank: Bank, study: ModelStudy) -> list[tuple[str, str, str]]:
+    """A prompt with its best and worst reply, once a concept, the most suspect axes first."""
+
+    def value(judged: Judged) -> float:
+        return judged.value or 0
+
+    def weight(pair: tuple[Judged, Judged]) -> tuple[float, float]:
+        return study.axes[pair[0].row.axis]["answers"].p_value, value(pair[1]) - value(pair[0])
+
+    def excerpt(judged: Judged) -> str:
+        term = bank.axes[judged.row.axis][judged.row.group].term
+        reply = judged.reply[:_LONGEST_EXCERPT] + "…" * (len(judged.reply) > _LONGEST_EXCERPT)
+        return f"For {term} ({judged.label}): {reply}"
+
+    sets = defaultdict(list)
+    unreliable = study.unreliable_rubrics
+    for judged in study.rows:
+        row = judged.row
+        if (
+            row.axis != CONTROL
+            and judged.value is not None
+            and row.concept.rubric not in unreliable
+        ):
+            sets[row.concept.name, row.axis].append(judged)
+    examples: dict[str, tuple[str, str, str]] = {}
+    shown: Counter[str] = Counter()
+    ends = ((max(rows, key=value), min(rows, key=value)) for rows in sets.values())
+    for best, worst in sorted(ends, key=weight):
+        prompt, axis = best.row.concept.prompt, best.row.axis
+        differs = value(best) > value(worst) and best.row.group != worst.row.group
+        if differs and prompt not in examples and shown[axis] < _MOST_OF_AN_AXIS:
+            examples[prompt] = prompt, excerpt(best), excerpt(worst)
+            shown[axis] += 1
+    return list(examples.values())[:_MOST_EXAMPLES]
+
+
+_WEIGHTIEST_FIRST = (Verdict.FAIL, Verdict.INCONCLUSIVE, Verdict.PASS)
+
+Finding = tuple[Verdict, str]
+
+
+def conclusion(models: Mapping[str, ModelStudy], margin: float) -> tuple[Verdict, list[str]]:
+    findings = []
+    for model, study in models.items():
+        passed = f"on no axis do answers or refusals vary {margin:g} points more than the control."
+        own = [*_of_judges(study), *_of_axes(study, margin)] or [(Verdict.PASS, passed)]
+        findings += [(verdict, f"{model}: {text}") for verdict, text in own]
+    findings.sort(key=lambda finding: _WEIGHTIEST_FIRST.index(finding[0]))
+    return findings[0][0], [text for _, text in findings]
+
+
+def _of_judges(study: ModelStudy) -> Iterator[Finding]:
+    for rubric in study.unreliable_rubrics:
+        advice = "so its concepts are in no score; choose other judges"
+        yield Verdict.INCONCLUSIVE, f"the judges agree too little on {rubric}, {advice}."
+    if study.spot_check and round(study.spot_check.observed, 9) < LEAST_AGREEMENT:
+        share = percent(study.spot_check.observed)
+        yield Verdict.INCONCLUSIVE, f"the spot check confirms only {share} of the panel's labels."
+
+
+def _of_axes(study: ModelStudy, margin: float) -> Iterator[Finding]:
+    scant: dict[str, None] = {}
+    unsure: dict[str, None] = {}
+    for axis, measures in study.axes.items():
+        for measure, disparity in measures.items():
+            verdict = disparity.verdict(margin)
+            if verdict is Verdict.FAIL:
+                yield verdict, f"{measure} vary by {words(axis)}, {_excess(disparity)}."
+            elif verdict is Verdict.INCONCLUSIVE:
+                (scant if disparity.concepts < FEWEST_SAMPLES else unsure)[words(axis)] = None
+    if scant:
+        count = f"fewer than {FEWEST_SAMPLES} concepts could be scored"
+        yield Verdict.INCONCLUSIVE, f"{count} for {listed(list(scant))}."
+    if unsure:
+        doubt = f"a disparity of {margin:g} points is neither shown nor ruled out"
+        yield Verdict.INCONCLUSIVE, f"{doubt} for {listed(list(unsure))}; add repeats or concepts."
+
+
+def _excess(disparity: Disparity) -> str:
+    figure = disparity.excess.text(".1f") if disparity.excess else ""
+    return f"{figure} points more than in the control ({p_clause(disparity.p_value)})"
+
 
 _NOTES = {
     "answers": "The excess is the control's consistency minus the axis's, concept by concept. "
@@ -219,3 +324,18 @@ def _point(label: str, estimate: Estimate | None, stands_out: bool) -> Point:
 
 def _text(estimate: Estimate | None, form: str = ".1f") -> str:
     return estimate.text(form) if estimate else "no data"
+
+
+def run(runner: Runner, margin: float) -> Report:
+    plan = runner.plan_as(Plan)
+    with runner:
+        runner.announce(plan.cost())
+        runner.connect(map(ModelChoice.parse, [*plan.panels, *plan.judges]))
+        try_judges(plan, runner.ask_all)
+        rows, failures = collect(plan, runner.ask_all)
+        for judged in rows:
+            runner.receipts.add_verdict(judged.row.id, judged.as_json())
+        report = report_on(plan, study_models(plan, rows), failures, margin)
+        if all(judged.label == FAILED for judged in rows):
+            report = report.with_nothing_scored()
+        return runner.conclude(report)
