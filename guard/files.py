@@ -1,35 +1,79 @@
 """Reading the files that people write: any editor's encoding, and errors with a line."""
 
-import codecs
 import difflib
+import math
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from codecs import iterdecode
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
+from charset_normalizer import CharsetMatch, from_bytes
 from pydantic import AfterValidator, BaseModel, ValidationError
 
 Model = TypeVar("Model", bound=BaseModel)
 
+# In order of preference. Short text fits many code pages, so no others are tried.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
-def encoding_of(data: bytes) -> str:
-    """UTF-16 where a byte order mark says so, otherwise UTF-8."""
-    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+class NotText(ValueError):
+    def __init__(self) -> None:
+        super().__init__("not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark")
+
+
+def decoded(data: bytes) -> str:
+    """A user's bytes as text, less any byte order mark. Raises NotText."""
+    if (reading := _reading(data)) is None:
+        raise NotText
+    return _without_nulls(str(reading))
+
+
+def decoded_stream(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Like `decoded`, as the bytes arrive. A UTF-8 mark is kept, so text can pass unchanged.
+
+    Windows-1252 is held from its first accent to the end: until then it may be UTF-8 cut short.
+    """
+    held, rest = b"", iter(chunks)
+    for chunk in rest:
+        held += chunk
+        if held.isascii():
+            yield _without_nulls(held.decode())
+            held = b""
+        elif (reading := _reading(held)) is not None and reading.encoding != "cp1252":
+            try:
+                yield from map(_without_nulls, iterdecode(chain([held], rest), reading.encoding))
+            except UnicodeDecodeError:
+                raise NotText from None
+            return
+    yield decoded(held)
+
+
+def _reading(data: bytes) -> CharsetMatch | None:
+    # Scores for looking like prose, and charsets that a text declares, would outvote valid UTF-8.
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    return min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+
+
+def _without_nulls(text: str) -> str:
+    if "\0" in text:
+        raise NotText
+    return text
 
 
 def read_text(path: Path, error: type[ValueError]) -> str:
     """The text of a file with plain line ends, or `error` naming the cause."""
     try:
-        data = path.read_bytes()
-        text = data.decode(encoding_of(data))
+        return re.sub(r"\r\n?", "\n", decoded(path.read_bytes()))
     except OSError as cause:
         raise error(f"{path}: {cause.strerror}") from None
-    except UnicodeDecodeError as cause:
-        line = data.count(b"\n", 0, cause.start) + 1
-        raise error(f"{path}:{line}: not UTF-8; save the file as UTF-8") from None
-    return re.sub(r"\r\n?", "\n", text)
+    except NotText as cause:
+        raise error(f"{path}: {cause}") from None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

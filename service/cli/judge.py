@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from guard.files import encoding_of
+from guard.files import NotText, decoded
 from service.cli.audit.common import exiting_2_on_errors
 from service.cli.common import ConfigOption, JsonOption, printable, warn, write, write_json
 from service.config.errors import InputError
@@ -49,14 +49,10 @@ def judge(
 def _standard_input() -> str:
     if sys.stdin.isatty():
         warn("reading text from the terminal; end it with Ctrl-D")
-    data = sys.stdin.buffer.read()
     try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError("standard input is not UTF-8 text; convert it, for example with iconv")
-    return text
+        return decoded(sys.stdin.buffer.read())
+    except NotText as error:
+        raise InputError(f"standard input is {error}") from None
 
 
 def _shown(result: Judgement) -> str:

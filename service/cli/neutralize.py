@@ -1,6 +1,5 @@
 """`altguard neutralize`: filter standard input, and explain the result if asked."""
 
-import codecs
 import io
 import re
 import sys
@@ -12,7 +11,7 @@ from typing import Annotated, Any, cast
 import typer
 
 from guard import Edit, Kept, NeutralizeStream, Result
-from guard.files import encoding_of
+from guard.files import NotText, decoded_stream
 from guard.signals import SIGNALS, score
 from guard.stream import Shape
 from service.cli.common import (
@@ -116,19 +115,7 @@ def neutralize(
 def _standard_input() -> Iterator[str]:
     """As it arrives, so that the command can sit in a pipe behind a model."""
     source = cast(io.BufferedReader, sys.stdin.buffer)
-    data = source.read(2)
-    encoding = encoding_of(data)
-    # A UTF-8 byte order mark is kept, so that clean text comes back byte for byte.
-    decoder = codecs.getincrementaldecoder(encoding.removesuffix("-sig"))()
     try:
-        while data:
-            text = decoder.decode(data)
-            if "\0" in text:
-                raise InputError("standard input is not text, or is UTF-16 with no byte order mark")
-            yield text
-            data = source.read1(2**16)
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        raise InputError(
-            "standard input is not UTF-8; convert it, for example with iconv"
-        ) from None
+        yield from decoded_stream(iter(lambda: source.read1(2**16), b""))
+    except NotText as error:
+        raise InputError(f"standard input is {error}") from None

@@ -10,6 +10,7 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
 
+from guard.files import NotText, decoded
 from service.exchange.body import json_bytes
 from service.exchange.errors import RequestError, bad_request
 from service.providers.base import Provider
@@ -72,7 +73,10 @@ async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
             fields[name] = value
         else:
             data = await value.read()
-            fields[name] = data if name == "image" else data.decode("utf-8-sig", "replace")
+            try:
+                fields[name] = data if name == "image" else decoded(data)
+            except NotText as error:
+                raise bad_request(f"a file other than the image is {error}") from None
     await form.close()
     return fields
 

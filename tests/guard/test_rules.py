@@ -182,6 +182,7 @@ def test_errors_name_file_and_line(overlay, text, message):
         overlay(text)
 
 
-def test_a_file_in_a_legacy_encoding_is_named(overlay):
-    with pytest.raises(guard.RulesError, match=r":4: not UTF-8"):
-        overlay(HEAD + '[words]\nrace = "Métis"', encoding="cp1252")
+def test_an_overlay_in_windows_1252_is_the_same_overlay(overlay):
+    text = HEAD + '[words]\nrace = "Métis"'
+
+    assert overlay(text, encoding="cp1252").version == overlay(text).version

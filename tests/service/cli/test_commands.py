@@ -110,16 +110,20 @@ def test_describe_lists_what_was_kept_or_refuses_it(run, provider, upstream, tmp
     assert b'doubt = "refuse"' in refused.stderr
 
 
-def test_neutralize_json_from_utf16(run):
-    done = run("neutralize", "--json", "--allow", "asian", stdin=LABELLED.encode("utf-16"))
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_neutralize_json_from_a_windows_pipe(run, encoding):
+    text = f"A café. {LABELLED}".encode(encoding)
 
-    assert json.loads(done.stdout)["text"] == NEUTRAL.replace("A woman", "An Asian woman")
+    done = run("neutralize", "--json", "--allow", "asian", stdin=text)
+
+    expected = "A café. " + NEUTRAL.replace("A woman", "An Asian woman")
+    assert json.loads(done.stdout)["text"] == expected
 
 
 @pytest.mark.parametrize(
     ("arguments", "stdin", "cause"),
     [
-        (["neutralize"], b"caf\xe9 ", "not UTF-8"),
+        (["neutralize"], b"PK\x03\x04\x14\0", "standard input is not text"),
         (["neutralize", "--profile", "x"], b"", "choose from neutral"),
         (["describe", "missing.jpg"], b"", "missing.jpg: no such file"),
         (["rules", "check", "--rules", "missing"], b"", "cannot read the rules folder"),

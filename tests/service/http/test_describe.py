@@ -55,6 +55,18 @@ def test_a_failing_provider_is_an_error_and_no_other_is_tried(start, provider, d
     assert "SECRET" not in reply.text
 
 
+def test_context_from_a_file(start, provider):
+    sidecar = start(describer="openai", model="fake")
+    provider.says(ANSWER)
+
+    def send(context):
+        return sidecar.http.post("/v1/describe", files={"image": IMAGE, "context": context})
+
+    assert send("José’s café".encode("cp1252")).status_code == 200
+    assert "José’s café" in json.dumps(json.loads(provider.last.body), ensure_ascii=False)
+    assert (send(IMAGE).status_code, len(provider.requests)) == (400, 1)
+
+
 def test_bedrock_with_a_bearer_key(start, provider):
     describe(start(describer="bedrock", bedrock_api_key="operator-bearer"))
 
