@@ -4,7 +4,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 TORCH := torch==2.13.0
 
 # With a provider named in the environment, `make run` skips the local model's large download.
-PROVIDER := $(or $(ALTGUARD_DESCRIBER),$(ALTGUARD_ANTHROPIC_URL),$(ALTGUARD_BEDROCK_URL),$(ALTGUARD_OPENAI_URL),$(ALTGUARD_CONFIG))
+PROVIDER := $(or $(ALTGUARD_DESCRIBER),$(filter-out ALTGUARD_DATABASE_URL,$(filter ALTGUARD_%_URL,$(.VARIABLES))),$(ALTGUARD_CONFIG))
 NEEDS_LOCAL := $(if $(filter-out local,$(PROVIDER)),,$(VENV)/.local)
 
 .PHONY: run install install-local test lint generate benchmark

@@ -12,11 +12,13 @@ from tests.support.ledger import Ledger
 from tests.support.provider import AWS_KEY_ID, AWS_SECRET, FakeProvider
 from tests.support.sidecar import Sidecar
 
+_OTHERS = ("AZURE_", "GEMINI_", "GOOGLE_", "OLLAMA_")
+
 
 @pytest.fixture(autouse=True)
 def nothing_real(monkeypatch, tmp_path, tmp_path_factory):
     for name in list(os.environ):
-        if name.startswith(("ALTGUARD_", "ANTHROPIC_", "OPENAI_", "AWS_", "OTEL_")):
+        if name.startswith(("ALTGUARD_", "ANTHROPIC_", "OPENAI_", "AWS_", "OTEL_", *_OTHERS)):
             monkeypatch.delenv(name)
     dummies = {
         "AWS_EC2_METADATA_DISABLED": "true",
@@ -26,6 +28,8 @@ def nothing_real(monkeypatch, tmp_path, tmp_path_factory):
         "AWS_CONFIG_FILE": str(tmp_path / "none"),
         "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "none"),
         "ANTHROPIC_CONFIG_DIR": str(tmp_path / "none"),
+        "GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "none"),
+        "NO_GCE_CHECK": "true",
         "XDG_DATA_HOME": str(tmp_path_factory.mktemp("data")),
         "NO_PROXY": "127.0.0.1,localhost",
     }
@@ -55,12 +59,7 @@ def start(provider, tmp_path):
         file = tmp_path / "altguard.toml"
         if toml is not None:
             file.write_text(toml, encoding="utf-8")
-        upstreams = {
-            "anthropic_url": provider.url,
-            "bedrock_url": provider.url,
-            "openai_url": f"{provider.url}/v1",
-            "anthropic_api_key": "operator-key",
-        }
+        upstreams = provider.urls | {"anthropic_api_key": "operator-key"}
         started.append(Sidecar(None if toml is None else file, **upstreams | settings))
         return started[-1]
 

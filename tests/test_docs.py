@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import guard
 from service.config.settings import AppSettings, Settings
 from service.config.sources import Config
+from tests.support.clients import CHAT_MESSAGES, MODEL
 from tests.support.sidecar import LABELLED, NEUTRAL
 
 ROOT = Path(__file__).parents[1]
@@ -23,16 +25,70 @@ def snippets(page, language):
     return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "code", snippets("clients.md", "python"), ids=["anthropic", "boto3", "openai"]
-)
-def test_python_clients(code, sidecar, provider, monkeypatch):
+@pytest.fixture
+def run_client(sidecar, provider, monkeypatch):
     provider.says(LABELLED)
-    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY"):
+    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
         monkeypatch.setenv(name, "dummy")
-    command = [sys.executable, "-c", code.replace("http://127.0.0.1:8080", sidecar.url)]
+    monkeypatch.setenv("LITELLM_LOCAL_MODEL_COST_MAP", "true")  # or it would fetch its prices
 
-    assert subprocess.check_output(command, cwd=ROOT, text=True, timeout=120) == NEUTRAL + "\n"
+    def run_client(code):
+        command = [sys.executable, "-c", code.replace("http://127.0.0.1:8080", sidecar.url)]
+        return subprocess.check_output(command, cwd=ROOT, text=True, timeout=120)
+
+    return run_client
+
+
+@pytest.mark.parametrize(
+    "code",
+    snippets("clients.md", "python"),
+    ids=["anthropic", "boto3", "openai", "gemini", "ollama"],
+)
+def test_python_clients(code, run_client):
+    assert run_client(code) == NEUTRAL + "\n"
+
+
+def framework_line(name):
+    return re.search(rf"\| {name} \| `(.+)` \|", read("clients.md"))[1]
+
+
+FRAMEWORKS = {
+    "LangChain": """
+from langchain_openai import ChatOpenAI
+print({line}.invoke(messages).content)""",
+    "LiteLLM": """
+import litellm
+print({line}.choices[0].message.content)""",
+    "pydantic-ai": """
+from pydantic_ai import Agent, BinaryContent
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.openai import OpenAIProvider
+print(Agent({line}).run_sync([BinaryContent(b"image", media_type="image/jpeg")]).output)""",
+}
+
+
+@pytest.mark.parametrize("name", FRAMEWORKS)
+def test_python_frameworks(name, run_client, needs):
+    needs(find_spec("litellm"), "needs `pip install -e '.[frameworks]'`")
+    code = f"messages = {CHAT_MESSAGES}" + FRAMEWORKS[name].format(line=framework_line(name))
+
+    assert run_client(code) == NEUTRAL + "\n"
+
+
+def test_vercels_client_calls_claude_on_bedrock(node, sidecar, provider):
+    provider.says(LABELLED)
+    line = framework_line("Vercel's AI SDK").replace("http://127.0.0.1:8080", sidecar.url)
+    code = f"""
+        import {{ createAmazonBedrock }} from "@ai-sdk/amazon-bedrock";
+        import {{ generateText, streamText }} from "ai";
+        const image = {{ type: "image", image: Buffer.alloc(64), mediaType: "image/jpeg" }};
+        const messages = [{{ role: "user", content: [image] }}];
+        const call = {{ model: {line}("{MODEL}"), messages }};
+        console.log((await generateText(call)).text, await streamText(call).text);
+    """
+
+    assert node("--input-type=module", "--eval", code) == f"{NEUTRAL} {NEUTRAL}\n"
+    assert provider.last.json["additionalModelResponseFieldPaths"]
 
 
 def test_javascript_client(node, sidecar, provider):

@@ -7,6 +7,7 @@ import typer
 
 from guard import FilterError, RulesError
 from service.cli.audit import audit
+from service.cli.batch import batch
 from service.cli.common import ConfigOption, warn
 from service.cli.demo import demo
 from service.cli.describe import describe
@@ -61,6 +62,7 @@ app.command()(report)
 rules.command()(check)
 rules.command()(show)
 app.add_typer(rules, name="rules")
+app.add_typer(batch, name="batch")
 app.add_typer(audit, name="audit")
 app.command()(judge)
 

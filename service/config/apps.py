@@ -16,7 +16,17 @@ from service.config.settings import AppSettings, Settings
 from service.config.sources import Config
 
 DEFAULT_APP = "default"
-_RELOADABLE = {"mode", "profile", "scope", "unchecked", "doubt", "html_text", "rules", "apps"}
+_RELOADABLE = {
+    "mode",
+    "profile",
+    "scope",
+    "rule_role",
+    "unchecked",
+    "doubt",
+    "html_text",
+    "rules",
+    "apps",
+}
 _POLL_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
@@ -28,6 +38,7 @@ class App:
     rules: Rules
     mode: str
     profile: Profile
+    rule_role: str
     caller_profiles: dict[str, Profile]
     caller_terms: bool
     filters_text_only_calls: bool
@@ -71,6 +82,7 @@ def _app(name: str, own: AppSettings, settings: Settings, rules: Rules) -> App:
         rules=rules,
         mode=own.mode or settings.mode,
         profile=fitted(own.profile or settings.profile),
+        rule_role=own.rule_role or settings.rule_role,
         caller_profiles={choice: fitted(choice) for choice in own.caller_profiles},
         caller_terms=own.caller_terms,
         filters_text_only_calls=(own.scope or settings.scope) == "all",

@@ -27,6 +27,10 @@ PROVIDERS: dict[str, str | None] = {
     "anthropic": "ANTHROPIC_API_KEY",
     "bedrock": "AWS_BEARER_TOKEN_BEDROCK",
     "openai": "OPENAI_API_KEY",
+    "azure": "AZURE_OPENAI_API_KEY",
+    "gemini": "GEMINI_API_KEY",
+    "vertex": None,
+    "ollama": "OLLAMA_API_KEY",
 }
 """Each is a module of `service.providers`, and gets the settings NAME_url and NAME_api_key.
 
@@ -70,6 +74,7 @@ def _describer(name: str) -> str:
 Token = Annotated[SecretStr, AfterValidator(_usable_token)]
 Mode = Annotated[Literal["enforce", "monitor"], BeforeValidator(_lower)]
 Scope = Annotated[Literal["images", "all"], BeforeValidator(_lower)]
+RuleRole = Annotated[Literal["system", "user"], BeforeValidator(_lower)]
 Handling = Annotated[Literal["pass", "refuse"], BeforeValidator(_lower)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$")]
@@ -86,6 +91,7 @@ class AppSettings(BaseModel):
     mode: Mode | None = None
     profile: str | None = None
     scope: Scope | None = None
+    rule_role: RuleRole | None = None
     unchecked: Handling | None = None
     doubt: Handling | None = None
     html_text: HtmlText | None = None
@@ -149,12 +155,15 @@ class Settings(_ProviderSettings, BaseModel):
 
     anthropic_on_aws: bool = False
     aws_region: Annotated[str, Field(pattern=r"^[a-z]+(-[a-z]+)+-\d+$")] | None = None
+    vertex_project: Annotated[str, Field(pattern=r"^[\w.:-]+$")] | None = None
+    vertex_location: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")] = "global"
     describer: Annotated[str, BeforeValidator(_lower), AfterValidator(_describer)] | None = None
     model: str | None = None
 
     mode: Mode = "enforce"
     profile: str = "neutral"
     scope: Scope = "images"
+    rule_role: RuleRole = "system"
     unchecked: Handling = "pass"
     doubt: Handling = "pass"
     html_text: HtmlText = "skip"

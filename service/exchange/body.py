@@ -4,7 +4,7 @@ import json
 import re
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import Raw
@@ -18,26 +18,48 @@ Pieces = list[bytes | memoryview]
 """Bytes to be sent one after the other, so that an image need not be copied to join them."""
 
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])
-_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_REMOVED = object()
 _LONG = 8192
 _STRIDE = 1024
 # Outside its strings, JSON has no capital but E. What follows it is longer than any escape.
 _WITHIN_STRING = re.compile(rb"[A-DF-Z][A-Za-z0-9+/]{6}")
 
 
+class _CheckedText(str):
+    __slots__ = ()
+
+
+class _CheckedObject(dict[str, Any]):
+    __slots__ = ()
+
+
+class _CheckedList(list[Any]):
+    __slots__ = ()
+
+
+_CHECKED: dict[type, type] = {str: _CheckedText, dict: _CheckedObject, list: _CheckedList}
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
+
+
+def checked(value: T) -> T:
+    """The same value of a reply, marked as filtered or as not to be read. `Asides` skips it."""
+    kind = _CHECKED.get(type(value))
+    return kind(value) if kind else value
+
+
 def json_bytes(value: object) -> bytes:
     try:
-        return _COMPACT.encode(value).encode()
+        return _ENCODER.encode(value)
     except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can carry
         return json.dumps(value, separators=(",", ":")).encode()
 
 
-def json_value(data: bytes | str) -> Any:
-    """What `json.loads` gives, sooner."""
+def json_value(data: bytes | Raw) -> Any:
+    """Raises ValueError unless it is JSON in UTF-8."""
     try:
         return msgspec.json.decode(data)
-    except ValueError:  # perhaps NaN or half of a surrogate pair, which SDKs do read
-        return json.loads(data)
+    except msgspec.DecodeError:  # perhaps NaN or half of a surrogate pair, which SDKs do read
+        return json.loads(bytes(data).decode())
 
 
 class Body:
@@ -52,7 +74,7 @@ class Body:
     def get(self, name: str) -> Any:
         """A small field, decoded. None if it is absent."""
         try:
-            return json_value(bytes(self.fields[name])) if name in self.fields else None
+            return json_value(self.fields[name]) if name in self.fields else None
         except ValueError:
             raise bad_request(f"{name} is not valid JSON in UTF-8") from None
 
@@ -69,8 +91,22 @@ class Body:
         return _FIELDS.decode(_shortened(bytes(self._data)))
 
     def set(self, name: str, value: object) -> None:
-        """Replace or add a field in what is sent. Raw parts of `value` go as they are."""
+        """Replace or add a field in what is sent. Raw and Body parts go as they are."""
         self._edits[name] = value
+
+    def remove(self, name: str) -> None:
+        self._edits[name] = _REMOVED
+
+    def items_of(self, name: str) -> list[Raw]:
+        """The items of a large list, undecoded. Google takes a lone object for a list of one."""
+        if self.skim(name, dict[str, Raw]) is not None:
+            return [self.fields[name]]
+        return self.skim(name, list[Raw]) or []
+
+    def quotes(self, text: str) -> bool:
+        """Whether one of its strings is this text."""
+        spellings = json_bytes(text), json.dumps(text).encode()
+        return any(spelling in bytes(self._data) for spelling in spellings)
 
     def encode(self) -> bytes:
         return b"".join(self.pieces())
@@ -80,9 +116,10 @@ class Body:
             return [bytes(self._data)]
         parts: Pieces = []
         for name, value in (self.fields | self._edits).items():
-            parts += (b"," if parts else b"{", msgspec.json.encode(name), b":", *_encoded(value))
+            if value is not _REMOVED:
+                parts += (b",", msgspec.json.encode(name), b":", *_encoded(value))
         pieces: Pieces = []
-        for is_long, run in groupby([*parts, b"}"], key=lambda part: len(part) > _LONG):
+        for is_long, run in groupby([b"{", *parts[1:], b"}"], key=lambda part: len(part) > _LONG):
             alike = list(run)
             pieces += alike if is_long else [b"".join(alike)]
         return pieces
@@ -91,13 +128,12 @@ class Body:
 def _encoded(value: object) -> Pieces:
     if isinstance(value, Raw):
         return [memoryview(value)]
-    if isinstance(value, list) and any(isinstance(item, Raw) for item in value):
+    if isinstance(value, Body):
+        return value.pieces()
+    if isinstance(value, list) and any(isinstance(item, Raw | Body) for item in value):
         items = [part for item in value for part in (b",", *_encoded(item))]
         return [b"[", *items[1:], b"]"]
-    try:
-        return [msgspec.json.encode(value)]
-    except UnicodeEncodeError:
-        return [json_bytes(value)]
+    return [json_bytes(value)]
 
 
 def _decoded(fields: dict[str, Raw], name: str, shape: type[T]) -> T | None:
@@ -129,24 +165,18 @@ def dig(value: object, *keys: str) -> Any:
 
 
 def objects(value: object) -> list[Json]:
-    """The objects in a list of a request. The provider judges anything else that is there."""
+    """The objects in a list, and none if it is no list."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def has_text(value: object) -> bool:
-    """Whether a string, other than the name of a type, is anywhere in the value."""
-    if isinstance(value, dict):
-        return any(has_text(item) for key, item in value.items() if key != "type")
-    if isinstance(value, list):
-        return any(map(has_text, value))
-    return isinstance(value, str) and bool(value.strip())
 
 
 def with_rule(prompt: object, rule: str, block: dict[str, str]) -> object:
     """A system prompt, as text or a list of blocks, that holds the rule once.
 
     The rule goes last, so that the caller's cached prefix and its markers stay as they are.
+    `block` is empty for a format that has no blocks.
     """
+    if not (block or prompt is None or isinstance(prompt, str)):
+        raise bad_request("the prompt must be text")
     if not prompt:
         return [block] if isinstance(prompt, list) else rule
     if isinstance(prompt, str):
@@ -156,3 +186,25 @@ def with_rule(prompt: object, rule: str, block: dict[str, str]) -> object:
     if any(rule in str(item.get("text")) for item in objects(prompt)):
         return prompt
     return [*prompt, block]
+
+
+class _Block(msgspec.Struct):
+    text: Any = None
+
+
+def add_to_turn(body: Body, field: str, key: str, rule: str, block: dict[str, str]) -> None:
+    """Put the rule at the end of the user's first turn, which is the same on every later call."""
+    turns: list[Raw | Body | Json] = [*body.items_of(field)]
+    for at, raw in enumerate(turns):
+        turn = Body(cast(Raw, raw))
+        if turn.get("role") not in ("user", None) or key not in turn.fields:
+            continue
+        if not (blocks := turn.items_of(key)) or not block:
+            turn.set(key, with_rule(turn.get(key), rule, block))
+        elif not any(rule in str(each.text) for each in turn.skim(key, list[_Block]) or ()):
+            turn.set(key, [*blocks, block])
+        turns[at] = turn
+        break
+    else:
+        turns.append({"role": "user", key: [block] if block else rule})
+    body.set(field, turns)

@@ -1,6 +1,7 @@
 """Why an exchange ends early. No message quotes a request, a reply or a provider's error."""
 
 from collections.abc import Mapping
+from typing import Self
 
 _HINTS = {
     400: "check ALTGUARD_MODEL, and that the model takes images",
@@ -22,6 +23,12 @@ class RequestError(Exception):
         self.doubts = 0
         """How many had been found in the reply that this error withholds."""
 
+    def within(self, where: str) -> Self:
+        """The same error, naming the part of a larger request that it is about."""
+        self.message = f"{where}: {self.message}"
+        self.args = (self.message,)
+        return self
+
 
 class RefusalError(RequestError):
     """The guard cannot vouch for this request or reply. Monitor mode lets it pass."""
@@ -36,6 +43,12 @@ class ProviderError(RequestError):
 
     def __init__(self, reason: str, message: str, status: int = 502) -> None:
         super().__init__(status, reason, message)
+
+
+class RedirectError(ProviderError):
+    def __init__(self, location: str) -> None:
+        super().__init__("redirect", "the provider redirected, and we follow no redirects")
+        self.location = location
 
 
 class ThrottledError(ProviderError):
@@ -58,7 +71,7 @@ def unguardable(what: str) -> RefusalError:
     return RefusalError("unguardable", f"{what} would carry text past the filter", 400)
 
 
-def unknown(what: str) -> RefusalError:
+def uncheckable(what: str) -> RefusalError:
     """For a reply. The name of the thing is the provider's text, so it is not quoted."""
     return RefusalError("unknown_content", f"the reply has {what} that the guard cannot check")
 

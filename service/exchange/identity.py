@@ -7,7 +7,9 @@ import zlib
 from service.config.groups import OTHER
 
 _MODEL_NAME = re.compile(r"[\w.:/@-]{1,200}", re.ASCII)
-_IMAGE_FIELD = re.compile(rb'"(?:data|bytes|url|image_url|file_id|uri)"\s*:\s*"')
+_IMAGE_FIELD = re.compile(
+    rb'"(?:data|bytes|url|image_url|images|file_id|uri|fileUri|file_uri)"\s*:\s*(?:\[\s*)?"'
+)
 
 
 def prompt_version(prompt: bytes) -> str:

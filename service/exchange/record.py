@@ -14,7 +14,18 @@ from service.exchange.errors import RequestError, bad_request
 
 OUTCOMES = ("failed", "aborted", "exempt", "unchecked", "neutralized", "flagged", "clean")
 EXEMPTIONS = ("text_only", "profile_off", "skipped")
-ROUTES = ("messages", "invoke", "converse", "chat", "responses", "describe", "neutralize")
+ROUTES = (
+    "messages",
+    "invoke",
+    "converse",
+    "chat",
+    "responses",
+    "gemini",
+    "ollama",
+    "batch",
+    "describe",
+    "neutralize",
+)
 
 _MOST_SUPPLIED_TERMS = 32
 

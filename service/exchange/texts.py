@@ -1,5 +1,6 @@
 """The texts of one reply, on their way through the filter."""
 
+import json
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -7,6 +8,7 @@ from typing import cast
 
 from guard import Edit, FilterError, Kept, NeutralizeStream, Result
 from guard.stream import Shape
+from service.exchange.body import checked
 from service.exchange.errors import RefusalError
 from service.exchange.record import Admission
 from service.exchange.schemas import Schema, can_reject_text, check_rewrite
@@ -27,6 +29,7 @@ class Channel:
         # Where the verdict can still refuse the reply, none of it may go out before that.
         self._holds_all = refuses_unchecked or refuses_doubt or self._schema is not None
         self._raw: list[str] = []
+        self._delivered: list[str] = []
         self.received = 0
         self.released = 0
         self.seconds = 0.0
@@ -35,6 +38,10 @@ class Channel:
     @property
     def raw(self) -> str:
         return "".join(self._raw)
+
+    @property
+    def delivered(self) -> str:
+        return self.result.text if self.result else "".join(self._delivered)
 
     @property
     def kept(self) -> Sequence[Kept]:
@@ -49,7 +56,8 @@ class Channel:
         if self._holds_all:
             return ""
         self.released += len(text)
-        return text
+        self._delivered.append(text)
+        return checked(text)
 
     def finish(self) -> str:
         """The rest of the text."""
@@ -68,7 +76,14 @@ class Channel:
         if self._schema is not None and result.edits:
             check_rewrite(self._schema, self.raw, result.text)
         rest, self.released = result.text[self.released :], len(result.text)
-        return rest
+        return checked(rest)
+
+    def read(self, text: str) -> Result:
+        """Filter a text that is there whole."""
+        self.feed(text)
+        self.finish()
+        assert self.result is not None
+        return self.result
 
     def _filter(self, chunk: str | None) -> str:
         started = time.perf_counter()
@@ -88,41 +103,51 @@ class Texts:
     def open(
         self, schema: Schema = None, shape: Shape | None = None, lang: str | None = None
     ) -> Channel:
-        admission, app = self._admission, self._admission.app
-        stream = NeutralizeStream(
+        app = self._admission.app
+        # Monitor mode reads on past a doubt, since all of the reply reaches the reader.
+        refuses_doubt = app.refuses_doubt and self._admission.enforces
+        stream = self._stream(shape, lang)
+        self.channels.append(Channel(stream, schema, app.refuses_unchecked, refuses_doubt))
+        return self.channels[-1]
+
+    def _stream(self, shape: Shape | None, lang: str | None) -> NeutralizeStream:
+        admission = self._admission
+        return NeutralizeStream(
             lang=lang,
             shape=shape,
             profile=cast(str, admission.profile),  # takes a fitted Profile too, unadvertised
             allow=admission.allow,
-            rules=app.rules,
+            rules=admission.app.rules,
         )
-        # Monitor mode reads on past a doubt, since all of the reply reaches the reader.
-        refuses_doubt = app.refuses_doubt and admission.enforces
-        self.channels.append(Channel(stream, schema, app.refuses_unchecked, refuses_doubt))
-        return self.channels[-1]
 
     def filter(
         self, text: str, schema: Schema = None, shape: Shape | None = None, lang: str | None = None
     ) -> Result:
-        channel = self.open(schema, shape, lang)
-        channel.feed(text)
-        channel.finish()
-        assert channel.result is not None
-        return channel.result
+        return self.open(schema, shape, lang).read(text)
+
+    def peek(self, document: str) -> Result:
+        """What filtering some JSON would give. Nothing is refused, and nothing counted."""
+        channel = Channel(self._stream("json", None), None, False, False)
+        return channel.read(document)
+
+    def filter_value(self, value: object, schema: Schema = None) -> object:
+        """Filter decoded JSON, such as a tool's input."""
+        result = self.filter(json.dumps(value, ensure_ascii=False), schema, "json")
+        return checked(json.loads(result.text) if result.edits else value)
 
     def filter_parts(self, parts: Sequence[str], schema: Schema = None) -> list[str]:
         """Filter adjacent text blocks as one text, since citations cut sentences into several."""
         channel = self.open(schema)
         released = channel.feed(parts[0])
         rest, *others = self.finish_parts(channel, parts[1:])
-        return [released + rest, *others]
+        return [*map(checked, (released + rest, *others))]
 
     def finish_parts(self, channel: Channel, later: Sequence[str]) -> list[str]:
         """What is still due of the block that `channel` has read, then each later block."""
         shares: list[str] = []
         start, ends, last = channel.released, [channel.received], channel.raw[-1:]
         for part in later:
-            if _STARTS_ANEW.match(last + part[:1]):
+            if starts_anew(last, part):
                 shares += _shares(channel, start, ends)
                 channel, start, ends = self.open(), 0, []
             channel.feed(part)
@@ -151,6 +176,11 @@ def _shares(channel: Channel, start: int, ends: list[int]) -> list[str]:
     text, edits = channel.result.text, channel.result.edits
     cuts = [start, *(max(start, moved(end, edits)) for end in ends[:-1]), len(text)]
     return [text[cuts[index] : cuts[index + 1]] for index in range(len(ends))]
+
+
+def starts_anew(before: str, text: str) -> bool:
+    """Whether a text is one of its own, and not the rest of what came `before`."""
+    return bool(_STARTS_ANEW.match(before[-1:] + text[:1]))
 
 
 def doubts_in(kept: Iterable[Kept]) -> int:

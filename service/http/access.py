@@ -12,6 +12,8 @@ from service.config.settings import Settings, is_loopback
 from service.exchange.errors import RequestError
 from service.providers.base import keys_in
 
+TICKET = "&altguard_ticket="
+
 _READING = re.compile(r"POST /|GET /(v1/rates|v1/rules/\w+|docs|openapi\.json)?", re.ASCII)
 
 
@@ -29,7 +31,7 @@ class Access:
             )
         self._hosts = {"localhost", settings.host.lower(), *map(str.lower, settings.allowed_hosts)}
 
-    def check(self, method: str, path: str, headers: Mapping[str, str]) -> bool:
+    def check(self, method: str, path: str, headers: Mapping[str, str], query: str = "") -> bool:
         """Raises RequestError, or tells whether the caller may cause a provider call."""
         host = headers.get("host", "").lower()
         if not self._is_known_host(host):
@@ -38,7 +40,7 @@ class Access:
         origin = headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != host:
             raise RequestError(403, "origin", "pages of another Origin may not call the guard")
-        if self._is_open:
+        if self._is_open or self._has_ticket(path, query):
             return self._has_providers
         offered = [headers.get("x-altguard-token", ""), *keys_in(headers)]
         if is_reading := is_for_readers(method, path):
@@ -53,6 +55,18 @@ class Access:
         if not is_reading:
             raise RequestError(403, "read_only", "the read-only token opens the page and reports")
         return False
+
+    def with_ticket(self, target: str) -> str:
+        """Google's clients send no key with an upload's chunks, so its address must admit them."""
+        if not self._token:
+            return target
+        return f"{target}{TICKET}{hmac.new(self._token, target.encode(), 'sha256').hexdigest()}"
+
+    def _has_ticket(self, path: str, query: str) -> bool:
+        if not self._token or TICKET not in query:
+            return False
+        target = f"{path}?{query}"
+        return _matches(target, self.with_ticket(target.rpartition(TICKET)[0]).encode())
 
     def is_token(self, key: str) -> bool:
         return _matches(key, self._token)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from urllib.parse import unquote
 
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -14,6 +15,7 @@ from service.http.payloads import error_response, verdict_headers
 from service.runtime import Runtime
 
 _APP_PREFIX = re.compile(rb"/apps/([^/]*)")
+_KEY_IN_QUERY = re.compile(rb"(?:^|&)key=([^&]+)")
 # Kubelets and load balancers carry no token, and these tell nothing.
 _OPEN_PATHS = ("/healthz", "/readyz")
 
@@ -49,6 +51,7 @@ class Gate:
         app = policy.apps.get(DEFAULT_APP if name is None else name)
         if app is None and self._runtime.settings.reports_only:
             app = policy.apps[DEFAULT_APP]  # its apps are those in the ledger
+        self._take_google_key(scope, headers)
         match = self._runtime.table.find(scope["method"], scope["path"], headers)
         provider = match.provider if match else None
         has_started = False
@@ -63,7 +66,8 @@ class Gate:
 
         try:
             if scope["path"] not in _OPEN_PATHS:
-                may_call = self._access.check(scope["method"], scope["path"], headers)
+                query = scope["query_string"].decode("latin-1")
+                may_call = self._access.check(scope["method"], scope["path"], headers, query)
                 scope["altguard.may_call_providers"] = may_call
             if app is None:
                 raise RequestError(404, "unknown_app", "no such app is in the configuration")
@@ -89,6 +93,19 @@ class Gate:
                 response.headers["www-authenticate"] = 'Basic realm="altguard", charset="UTF-8"'
             await response(scope, receive, send_with_version)
         return None
+
+    def _take_google_key(self, scope: Scope, headers: dict[str, str]) -> None:
+        """Google's clients may send their key in the query, where our token must not stay."""
+        query: bytes = scope["query_string"]
+        if "x-goog-api-key" in headers or not (found := _KEY_IN_QUERY.search(query)):
+            return
+        key = unquote(found[1].decode("latin-1"))
+        match = self._runtime.table.find(scope["method"], scope["path"], {"x-goog-api-key": key})
+        if match and match.provider.takes("google") and key.isascii() and key.isprintable():
+            headers["x-goog-api-key"] = key
+            scope["headers"] = [*scope["headers"], (b"x-goog-api-key", key.encode())]
+            if self._access.is_token(key):
+                scope["query_string"] = _KEY_IN_QUERY.sub(b"", query).lstrip(b"&")
 
 
 def _take_app_name(scope: Scope) -> str | None:

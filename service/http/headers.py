@@ -1,8 +1,11 @@
 """Which headers cross the guard."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 
-from starlette.types import Scope
+from aiohttp import ClientResponse
+from starlette.types import Scope, Send
+
+from service.providers.upstream import is_readable
 
 _HOP_BY_HOP = frozenset(
     {
@@ -65,10 +68,30 @@ def upstream_headers(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
     return headers
 
 
-def downstream_headers(pairs: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
-    lowered = ((name.lower(), value) for name, value in pairs)
+async def start_reply(
+    send: Send, reply: ClientResponse, length: int | None = None, own: dict[str, str] | None = None
+) -> Callable[[bytes], Awaitable[None]]:
+    """Send the provider's status and headers. Returns a function that sends a piece of the body."""
+    headers = _downstream_headers(reply.raw_headers, own or {})
+    if not is_readable(reply):
+        headers.append((b"content-encoding", reply.headers["content-encoding"].encode()))
+    if length is not None:
+        headers.append((b"content-length", b"%d" % length))
+    headers += [(name.encode(), value.encode()) for name, value in (own or {}).items()]
+    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+
+    async def write(chunk: bytes) -> None:
+        await send({"type": "http.response.body", "body": chunk, "more_body": True})
+
+    return write
+
+
+def _downstream_headers(
+    pairs: Iterable[tuple[bytes, bytes]], own: Mapping[str, str]
+) -> list[tuple[bytes, bytes]]:
+    lowered = ((name.lower().decode("latin-1"), value) for name, value in pairs)
     return [
-        (name, value)
+        (name.encode("latin-1"), value)
         for name, value in lowered
-        if name.decode("latin-1") not in _NOT_DOWNSTREAM and not name.startswith(b"x-altguard-")
+        if name not in _NOT_DOWNSTREAM and name not in own and not name.startswith("x-altguard-")
     ]

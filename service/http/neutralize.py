@@ -79,8 +79,7 @@ def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
             try:
                 results.append(await neutralize_one(request, asked, text))
             except RefusalError as error:
-                error.message = f"texts.{index}: {error.message}"
-                raise
+                raise error.within(f"texts.{index}") from None
             await asyncio.sleep(0)  # a long batch lets other requests through
         return results
 

@@ -10,7 +10,7 @@ from service.exchange import errors
 from service.exchange.body import Json
 from service.exchange.errors import RequestError
 from service.providers.aws import Aws, host_of
-from service.providers.base import Handling, Outgoing, Provider, Route, Usage, is_signed
+from service.providers.base import Handling, Outgoing, Provider, Route, Usage
 from service.providers.describers.base import Describer, Question
 from service.providers.describers.prompt import ChatDescriber
 from service.wire.messages import MessagesFormat
@@ -29,10 +29,11 @@ _ERROR_TYPES = {
 class Anthropic(Provider):
     name = "anthropic"
     default_url = "https://api.anthropic.com"
-    marks = ("anthropic",)
     routes = (
         Route("POST", "/v1/messages", Handling.GUARD, MessagesFormat, "messages"),
         Route("POST", "/v1/messages/count_tokens", Handling.ADD_RULE, MessagesFormat),
+        Route("GET", "/v1/messages/batches/[^/]+/results", Handling.RESULTS),
+        Route("*", "/v1/messages/batches(/[^/]+(/cancel)?)?", Handling.BATCH),
         Route("GET", "/v1/models(/.+)?", is_borrowed=True),
         # Uploads carry images in. Downloads could carry a model's text out.
         Route("GET POST", "/v1/files", is_borrowed=True),
@@ -54,6 +55,7 @@ class Anthropic(Provider):
         is_mantle = "bedrock-mantle" in host_of(settings.url_of(self.name)).split(".")
         on_aws = settings.anthropic_on_aws or is_mantle
         self.aws = Aws(settings, "bedrock-mantle") if on_aws else None
+        self.marks = ("anthropic", "aws") if on_aws else ("anthropic",)
 
     @cached_property
     def base_url(self) -> str:
@@ -64,7 +66,7 @@ class Anthropic(Provider):
     async def authenticate(self, request: Outgoing, offered: Mapping[str, str]) -> None:
         if self.aws:
             await self.aws.authenticate(request, self.url(request.target))
-        elif "authorization" in offered and not is_signed(offered):
+        elif "authorization" in offered:
             await super().authenticate(request, offered)
         elif key := self.settings.key_of(self.name):
             request.headers["x-api-key"] = key

@@ -33,7 +33,7 @@ class Aws:
     def region(self) -> str:
         """The first look may block."""
         settings = self._settings
-        hosts = (host_of(settings.url_of(name)) for name in ("bedrock", "anthropic"))
+        hosts = (host_of(settings.url_of(name)) for name in ("bedrock", "anthropic", "openai"))
         in_url = next((found[1] for host in hosts if (found := _REGION_IN_HOST.search(host))), None)
         if region := settings.aws_region or in_url or os.environ.get("AWS_REGION"):
             return region

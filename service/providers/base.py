@@ -2,28 +2,31 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from service.config.settings import Settings
-from service.exchange.body import Body, Json, Pieces, dig
+from service.exchange.body import Json, Pieces, dig
 from service.exchange.errors import RequestError
-from service.exchange.format import Format
+from service.exchange.proxied import FormatFor
 from service.exchange.record import Tokens
-from service.exchange.texts import Texts
 from service.providers.describers.base import Describer
 
-KEY_HEADERS = ("authorization", "x-api-key", "api-key")
+KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 
+_BEDROCK_KEYS = ("Bearer ABSK", "Bearer bedrock-api-key-")
 _ACCESS_KEY_ID = re.compile(r"AWS4-\S+ Credential=(.+?)/\d{8}/")
 
 
 class Handling(Enum):
     GUARD = auto()
     ADD_RULE = auto()  # counts tokens, so it must see the rule, and returns no text
+    BATCH = auto()  # may hold requests, results or their address
+    UPLOAD = auto()  # may be a batch's file of requests
+    RESULTS = auto()
     PASS = auto()
     REFUSE = auto()  # only monitor mode passes it
 
@@ -35,7 +38,7 @@ class Route:
     pattern: str
     """For the whole path. A group named `model` gives the model."""
     handling: Handling = Handling.PASS
-    format: Callable[[Texts, Body], Format] | None = None
+    format: FormatFor | None = None
     label: str = ""
     """The `route` of its metrics."""
     is_borrowed: bool = False
@@ -46,6 +49,7 @@ class Usage(NamedTuple):
     """Where a reply counts its tokens. Each side is the sum of its keys."""
 
     holder: str
+    """Empty for the reply itself."""
     input: tuple[str, ...]
     output: tuple[str, ...]
 
@@ -67,6 +71,8 @@ class Provider(ABC):
     default_url: ClassVar[str] = ""
     marks: tuple[str, ...] = ()
     """Those of `mark_of` that its clients' requests may bear."""
+    has_model_prompts = False
+    """Its models may have a system prompt of their own, which one in the request replaces."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -74,7 +80,17 @@ class Provider(ABC):
     @cached_property
     def base_url(self) -> str:
         """Only the operator's settings decide it. The first look may block."""
-        return self.settings.url_of(self.name) or self.default_url
+        if url := self.settings.url_of(self.name) or self.default_url:
+            return url
+        raise self.turned_off("it has no address")
+
+    def takes(self, mark: str | None) -> bool:
+        """Whether a request with this mark may be sent to it."""
+        return mark is None or mark in self.marks
+
+    def turned_off(self, why: str) -> RequestError:
+        message = f"this is a route of {self.name}, but {why}; set ALTGUARD_{self.name.upper()}_URL"
+        return RequestError(403, "provider_off", message)
 
     def target(self, path: str, query: str, model: str | None) -> str:
         """What follows the base URL. Raises RequestError for a path that may not be sent."""
@@ -117,9 +133,13 @@ def is_signed(headers: Mapping[str, str]) -> bool:
 
 def mark_of(headers: Mapping[str, str]) -> str | None:
     """Whose credentials a request carries, where its headers tell."""
+    if is_signed(headers) or headers.get("authorization", "").startswith(_BEDROCK_KEYS):
+        return "aws"
+    if "x-goog-api-key" in headers or headers.get("x-goog-api-client", "").startswith("google-gen"):
+        return "google"
     if "anthropic-version" in headers:
         return "anthropic"
-    return None
+    return "azure" if "api-key" in headers else None
 
 
 def keys_in(headers: Mapping[str, str]) -> list[str]:

@@ -17,12 +17,9 @@ from service.providers.aws import Aws
 from service.providers.base import Handling, Outgoing, Provider, Route, Usage
 from service.providers.describers.base import Describer, Question
 from service.providers.describers.prompt import ChatDescriber
-from service.wire.converse import (
-    ConverseFormat,
-    CountTokensFormat,
-    InvokeFormat,
-    ManagedPromptFormat,
-)
+from service.providers.openai import OpenAI, generating_routes
+from service.wire.converse import ConverseFormat, ManagedPromptFormat
+from service.wire.invoke import CountTokensFormat, invoke_format
 
 _MOST_CALLS = 32
 _MODEL = "/model/(?P<model>.+)"
@@ -44,13 +41,14 @@ _ERROR_TYPES = {
 
 class Bedrock(Provider):
     name = "bedrock"
+    marks = ("aws",)
     routes = (
         Route("POST", f"{_NO_TEXT_MODEL}/invoke"),
         Route(
             "POST",
             f"{_MODEL}/invoke(-with-response-stream)?",
             Handling.GUARD,
-            InvokeFormat,
+            invoke_format,
             "invoke",
         ),
         Route(
@@ -63,7 +61,12 @@ class Bedrock(Provider):
         Route("POST", f"{_MODEL}/converse(-stream)?", Handling.GUARD, ConverseFormat, "converse"),
         Route("POST", f"{_MODEL}/count-tokens", Handling.ADD_RULE, CountTokensFormat),
         Route("POST", "/guardrail/.+/version/[^/]+/apply"),
-        Route("*", "/(model|async-invoke|guardrail-checks)(/.*)?", Handling.REFUSE),
+        *generating_routes("(/openai)?/v1", is_borrowed=True),
+        Route(
+            "*",
+            "/(model|model-invocation-jobs?|async-invoke|guardrail-checks)(/.*)?",
+            Handling.REFUSE,
+        ),
     )
     usage = (
         Usage(
@@ -72,6 +75,7 @@ class Bedrock(Provider):
             ("outputTokens",),
         ),
         *Anthropic.usage,
+        *OpenAI.usage,
     )
 
     def __init__(self, settings: Settings) -> None:
@@ -80,12 +84,17 @@ class Bedrock(Provider):
 
     @cached_property
     def base_url(self) -> str:
-        return super().base_url or f"https://bedrock-runtime.{self.aws.region}.amazonaws.com"
+        url = self.settings.url_of(self.name)
+        return url or f"https://bedrock-runtime.{self.aws.region}.amazonaws.com"
+
+    def takes(self, mark: str | None) -> bool:
+        """Anthropic's clients send their version here too."""
+        return mark == "anthropic" or super().takes(mark)
 
     def target(self, path: str, query: str, model: str | None) -> str:
         """Its routes take no query, so one there could only be a presigned URL's."""
         if model is None:
-            return path
+            return f"/openai{path}" if path.startswith("/v1/") else path
         if not _MODEL_ID.fullmatch(model):
             raise errors.bad_request("that is not a Bedrock model id or ARN")
         return f"/model/{quote(model, safe='')}/{path.rpartition('/')[2]}"
@@ -172,8 +181,10 @@ class _Describer(ChatDescriber):
 
 def _default_model(region: str) -> str:
     """Haiku 4.5 is served through inference profiles. A regional one keeps images near."""
-    area = region.partition("-")[0]
-    return f"{area if area in ('us', 'eu') else 'global'}.anthropic.claude-haiku-4-5-20251001-v1:0"
+    area = next(
+        (area for area in ("us-gov", "us", "eu") if region.startswith(f"{area}-")), "global"
+    )
+    return f"{area}.anthropic.claude-haiku-4-5-20251001-v1:0"
 
 
 PROVIDER = Bedrock

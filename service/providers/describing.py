@@ -12,7 +12,8 @@ from service.exchange.errors import bad_request
 from service.exchange.exchange import Exchange
 from service.exchange.identity import fingerprint, model_name
 from service.exchange.record import Asked
-from service.providers.describers.base import Brief, Describer, Picture
+from service.providers.describers.base import Brief, Describer, Picture, Question
+from service.providers.describers.prompt import ChatDescriber
 from service.providers.table import provider_named
 
 _DESCRIBERS = (*PROVIDERS, "local")
@@ -48,11 +49,31 @@ class ModelChoice:
         return f"{self.provider}:{self.model}" if self.model else self.provider
 
 
+class _WithoutSystemPrompt(ChatDescriber):
+    """For a model that takes no system prompt, or has one of its own."""
+
+    def __init__(self, inner: Describer) -> None:
+        self._inner, self.model = inner, inner.model
+
+    async def ask(self, question: Question) -> str:
+        text = f"{question.system}\n\n{question.text}".strip()
+        try:
+            return await self._inner.ask(replace(question, text=text, system=""))
+        finally:
+            self.model = self._inner.model
+
+    async def close(self) -> None:
+        await self._inner.close()
+
+
 def build(settings: Settings, choice: ModelChoice | None = None) -> Describer:
     """Imports an SDK or loads a model, which takes seconds: call it off the event loop."""
     choice = choice or ModelChoice.configured(settings)
     if choice.provider != "local":
-        return provider_named(choice.provider, settings).describer(choice.model)
+        provider = provider_named(choice.provider, settings)
+        describer = provider.describer(choice.model)
+        takes_system = settings.rule_role == "system" and not provider.has_model_prompts
+        return describer if takes_system else _WithoutSystemPrompt(describer)
     from service.providers.describers.local import LocalDescriber
 
     return LocalDescriber(choice.model)
@@ -85,7 +106,7 @@ def check_language(lang: str | None) -> None:
 
 class Describing:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings = settings.model_copy(update={"rule_role": "system"})  # each app has its own
         self._describer: Describer | None = None
         self._loading = asyncio.Lock()
         self._decoding = asyncio.Semaphore(_MOST_DECODING)
@@ -100,6 +121,8 @@ class Describing:
             picture = await asyncio.to_thread(prepare_picture, image)
         describer = await self.load()
         admission, provider = exchange.admission, self._settings.chosen_describer
+        if admission.app.rule_role == "user" and isinstance(describer, ChatDescriber):
+            describer = _WithoutSystemPrompt(describer)
         seen = fingerprint(image) if admission.groups else None
         headers = exchange.calling(Asked(provider, model_name(describer.model), image=seen))
         brief = Brief(picture, admission.rule, context.strip(), lang or None, headers)

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 from service.config.settings import PROVIDERS, Settings
 from service.exchange.errors import RequestError, bad_request
-from service.providers.base import Provider, Route, mark_of
+from service.providers.base import Handling, Provider, Route, mark_of
 
+_PREFIXES = ("/v1", "/v1beta", "/openai", "/api")
 _SAFE_PATH = re.compile(r"(/[\w.:@+~-]+)+", re.ASCII)
 
 
@@ -44,15 +45,37 @@ class Table:
         """Raises RequestError for a request that may go to no provider."""
         match = self.find(method, path, headers)
         if match is None:
-            raise RequestError(404, "unknown_route", "no such route; GET / lists them")
+            raise RequestError(404, "unknown_route", self._hint(method, path, mark_of(headers)))
         decoded = unquote(path)
         if not _SAFE_PATH.fullmatch(decoded) or {".", ".."} & set(decoded.split("/")):
             raise bad_request("the path has characters or segments that no provider's route has")
-        if match.provider.name not in self._allowed:
-            setting = f"ALTGUARD_{match.provider.name.upper()}_URL"
-            message = f"the operator has named other providers; set {setting} to allow this one"
-            raise RequestError(403, "provider_off", message)
+        provider, mark = match.provider, mark_of(headers)
+        if provider.name not in self._allowed:
+            raise provider.turned_off("the operator has named other providers")
+        if not provider.takes(mark):
+            message = (
+                f"this route leads to {provider.name}, but the request carries the credentials of "
+                f"{mark}; check the client's base URL"
+            )
+            raise RequestError(403, "wrong_credentials", message)
         return match
+
+    def _hint(self, method: str, path: str, mark: str | None) -> str:
+        """Most wrong paths come from a base URL that has a part too few or too many."""
+        mends = [(prefix + path, f"should end in {prefix}") for prefix in _PREFIXES]
+        for prefix in _PREFIXES:
+            if path.startswith(f"{prefix}/"):
+                mends.append((path.removeprefix(prefix), f"should not end in {prefix}"))
+        found = (
+            (match.provider.name not in self._allowed, at, advice)
+            for at, (mended, advice) in enumerate(mends)
+            if (match := self._best_match(method, mended, mark))
+            and match.provider.takes(mark)
+            and match.route.handling is not Handling.REFUSE
+        )
+        if best := min(found, default=None):
+            return f"no such route; it seems that the client's base URL {best[2]}"
+        return "no such route; the base URL is the guard's address, with /apps/NAME if you use apps"
 
     def _best_match(self, method: str, path: str, mark: str | None) -> Match | None:
         """Where providers share a path: the one that the request is marked for, else one in use."""

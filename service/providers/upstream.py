@@ -62,20 +62,22 @@ class Upstream:
             )
         async with reply:
             if 300 <= reply.status < 400:
-                raise ProviderError(
-                    "redirect", "the provider redirected, and we follow no redirects"
-                )
+                raise errors.RedirectError(reply.headers.get("location", ""))
             yield reply
 
-    async def chunks(self, reply: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
-        """The decompressed body as it arrives, up to the limit."""
+    async def chunks(
+        self, reply: aiohttp.ClientResponse, is_file: bool = False
+    ) -> AsyncIterator[bytes]:
+        """The decompressed body as it arrives. A file has no limit, but each of its lines has."""
         size, most = 0, self._settings.max_reply
         with _as_provider_errors():
             while chunk := await reply.content.readany():
-                size += len(chunk)
+                size += len(chunk.partition(b"\n")[0] if is_file else chunk)
                 if size > most:
                     message = f"the reply is larger than max_reply, {most:,} bytes"
                     raise RefusalError("reply_too_large", message)
+                if is_file and b"\n" in chunk:
+                    size = len(chunk.rpartition(b"\n")[2])
                 yield chunk
 
     async def read(self, reply: aiohttp.ClientResponse) -> bytes:

@@ -1,6 +1,7 @@
 """Every metric and its labels. No label takes a value that a caller can make up."""
 
 import logging
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -211,7 +212,7 @@ class Metrics:
             self.skipped_samples.labels(app, reason)
         for route in ROUTES:
             self.added_latency.labels(route)
-            for reason in _PROVIDER_ERRORS if route != "neutralize" else ():
+            for reason in _PROVIDER_ERRORS if route not in ("neutralize", "batch") else ():
                 self.provider_errors.labels(app, route, reason)
             for outcome in OUTCOMES:
                 self.replies.labels(app, route, mode, outcome)
@@ -262,9 +263,14 @@ class _Versions:
 
     def __init__(self, counter: Counter) -> None:
         self._counter = counter
+        self._lock = threading.Lock()  # a batch's results are counted in a thread
         self._last_seen: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
 
     def count(self, app: str, kind: str, version: str) -> None:
+        with self._lock:
+            self._counter.labels(app, kind, self._admitted(app, kind, version)).inc()
+
+    def _admitted(self, app: str, kind: str, version: str) -> str:
         seen, now = self._last_seen[app, kind], time.monotonic()
         if version not in seen and len(seen) >= _MOST_VERSIONS:
             # A retired version makes room, but a flood of new ones cannot churn the series.
@@ -276,4 +282,4 @@ class _Versions:
                 version = OTHER
         if version != OTHER:
             seen[version] = now
-        self._counter.labels(app, kind, version).inc()
+        return version

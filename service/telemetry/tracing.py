@@ -25,7 +25,12 @@ STREAM = "gen_ai.request.stream"
 INPUT_TOKENS = "gen_ai.usage.input_tokens"
 OUTPUT_TOKENS = "gen_ai.usage.output_tokens"
 
-_PROVIDER_NAMES = {"bedrock": "aws.bedrock"}
+_PROVIDER_NAMES = {
+    "bedrock": "aws.bedrock",
+    "azure": "azure.ai.openai",
+    "gemini": "gcp.gemini",
+    "vertex": "gcp.vertex_ai",
+}
 _PROPAGATOR = TraceContextTextMapPropagator()
 
 
@@ -58,6 +63,7 @@ class Trace:
         if self._provider:
             counts = zip((INPUT_TOKENS, OUTPUT_TOKENS), record.tokens, strict=True)
             self._provider.set_attributes({name: count for name, count in counts if count})
+            self._provider.set_attribute(STREAM, record.is_streamed)
             _end(self._provider, error, now if record.is_streamed else filter_start)
         if record.filter_seconds:
             span = self._tracer.start_span("altguard filter", self._inside, start_time=filter_start)

@@ -1,6 +1,5 @@
 """Filter replies made of numbered content blocks, as Anthropic's and Converse's are."""
 
-import json
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import ClassVar, NamedTuple
 
-from service.exchange.body import Body, Json
+from service.exchange.body import Body, Json, checked
 from service.exchange.errors import garbled
 from service.exchange.format import Event, Format
 from service.exchange.schemas import Schema
@@ -47,30 +46,34 @@ class _Run:
 
 class BlockFormat(Format):
     index_key: ClassVar[str]
+    joins_blocks: ClassVar[bool] = False
+    """Its streams may give each token a block of its own, so adjacent text blocks become one."""
 
-    def __init__(self, texts: Texts, body: Body) -> None:
-        super().__init__(texts, body)
+    def __init__(self, texts: Texts, body: Body, model: str = "") -> None:
+        super().__init__(texts, body, model)
         self._run: _Run | None = None
         self._tools: dict[int, Channel] = {}
         self._dropped = 0
 
     @abstractmethod
     def part_of(self, event: Event) -> Part:
-        """Raise RefusalError for an event that carries text in a way that we do not know."""
+        """An event that it does not know is a ping."""
 
     @abstractmethod
     def delta(self, role: Role, block: int, text: str) -> Event: ...
 
     @abstractmethod
+    def with_text(self, event: Event, text: str) -> Event:
+        """The same delta with other text, as a filler if it is left with nothing to say."""
+
+    @abstractmethod
     def text_schema(self) -> Schema: ...
 
     @abstractmethod
-    def tool_schema(self, name: str) -> Schema: ...
+    def tool_schema(self, name: object) -> Schema: ...
 
-    def filter_tool_input(self, name: str, value: object) -> object:
-        text = json.dumps(value, ensure_ascii=False)
-        result = self.texts.filter(text, self.tool_schema(name), "json")
-        return json.loads(result.text) if result.edits else value
+    def filter_tool_input(self, tool: Json) -> None:
+        tool["input"] = self.texts.filter_value(tool["input"], self.tool_schema(tool.get("name")))
 
     def filter_text_blocks(
         self, blocks: list[Json], holders_of: Callable[[Json], list[Json]]
@@ -84,7 +87,7 @@ class BlockFormat(Format):
             raw = [holder["text"] for holder in holders]
             shares = _without_blanks(raw, self.texts.filter_parts(raw, self.text_schema()))
             for holder, share in zip(holders, shares, strict=True):
-                holder["text"] = share or ""
+                holder["text"] = checked(share or "")
                 if share is None:
                     emptied.add(id(holder))
         return [
@@ -96,8 +99,11 @@ class BlockFormat(Format):
     def filter_event(self, event: Event) -> list[Event]:
         part = self.part_of(event)
         if part.role is Role.PING:
-            return [event]
+            return self._numbered([event])
         run = self._run
+        if run and self.joins_blocks and part.role is Role.TEXT and part.block != run.first:
+            self._dropped += part.block - run.first
+            run.first, run.deferred = part.block, []
         if (
             run
             and run.deferred
@@ -114,12 +120,13 @@ class BlockFormat(Format):
         return ended + self._numbered(self._outside_run(part, event))
 
     def _text_events(self, run: _Run, part: Part, event: Event) -> list[Event]:
-        events = [] if part.role is Role.TEXT else [event]
-        if part.role is Role.TEXT or (part.role is Role.TEXT_START and part.text):
-            events.append(self._piece(Role.TEXT, run.first, run.channel.feed(part.text)))
-        elif part.role is Role.TOOL_INPUT:
+        if part.role is Role.TEXT:
+            return [self.with_text(event, run.channel.feed(part.text))]
+        if part.role is Role.TEXT_START and part.text:
+            return [event, self._piece(Role.TEXT, run.first, run.channel.feed(part.text))]
+        if part.role is Role.TOOL_INPUT:
             raise garbled("a text block has tool input")
-        return events
+        return [event]
 
     def _outside_run(self, part: Part, event: Event) -> list[Event]:
         if part.role in (Role.TEXT_START, Role.TEXT):
@@ -129,9 +136,8 @@ class BlockFormat(Format):
             self._tools[part.block] = self.texts.open(self.tool_schema(part.text), "json")
         elif part.role is Role.TOOL_INPUT:
             if part.block not in self._tools:
-                raise garbled("tool input came before its block")
-            text = self._tools[part.block].feed(part.text)
-            return [self._piece(Role.TOOL_INPUT, part.block, text)]
+                self._tools[part.block] = self.texts.open(shape="json")
+            return [self.with_text(event, self._tools[part.block].feed(part.text))]
         elif part.role is Role.STOP or self.is_last(event):
             ending = [block for block in self._tools if part.block in (block, -1)]
             rests = [(block, self._tools.pop(block).finish()) for block in ending]
@@ -157,7 +163,8 @@ class BlockFormat(Format):
             if share is None:
                 self._dropped += 1
                 continue
-            kept = [event for part, event in pairs if part.role is not Role.TEXT]
+            emptied = (self.with_text(e, "") if p.role is Role.TEXT else e for p, e in pairs)
+            kept = [event for event in emptied if not event.is_filler]
             at = len(kept) - (pairs[-1][0].role is Role.STOP)
             kept[at:at] = [self.delta(Role.TEXT, block, share)] if share else []
             events += self._numbered(kept)
@@ -186,7 +193,8 @@ def _without_blanks(raw: list[str], shares: list[str]) -> list[str | None]:
     last = 0
     for before, share in zip(raw[1:], shares[1:], strict=True):
         previous = kept[last] or ""
-        if (before.strip() and not share.strip()) or (raw[0].strip() and not previous.strip()):
+        is_first_emptied = last == 0 and raw[0].strip() and not previous.strip()
+        if is_first_emptied or (before.strip() and not share.strip()):
             kept[last] = previous + share
             kept.append(None)
         else:

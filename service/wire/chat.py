@@ -7,19 +7,20 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Raw
 
-from service.exchange.body import Body, Json, dig, has_text, objects, with_rule
-from service.exchange.errors import RequestError, bad_request, unguardable, unknown
+from service.exchange.body import Body, Json, add_to_turn, checked, dig, objects, with_rule
+from service.exchange.errors import bad_request, uncheckable, unguardable
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
 from service.exchange.texts import Channel, Texts, moved
-from service.wire.sse import COMMENT, DONE, ServerSentEvents
+from service.wire.sse import DONE, ServerSentEvents
 
 # Reasoning is not signed here, and apps show it.
 _TEXT_FIELDS = ("content", "refusal", "reasoning", "reasoning_content")
-_KNOWN_FIELDS = frozenset(
-    {*_TEXT_FIELDS, "role", "name", "tool_calls", "function_call", "annotations"}
-)
+_NAMING = ("id", "object", "created", "model", "system_fingerprint", "service_tier")
+# These differ from chunk to chunk, and say nothing.
+_NOT_ENVELOPE = ("choices", "usage", "obfuscation", "p")
 _RAW_TOKENS = ("logprobs", "top_logprobs", "prompt_logprobs", "return_token_ids")
+_UNREAD_BY_TYPE = {"reasoning.encrypted": ("data",)}
 _CONTENT = ("content", 0)
 _INSTRUCTING = ("system", "developer")
 
@@ -53,8 +54,17 @@ class _Slot(NamedTuple):
 
 
 class ChatFormat(Format):
-    def __init__(self, texts: Texts, body: Body) -> None:
-        super().__init__(texts, body)
+    unread = frozenset(
+        {
+            *("annotations", "citations", "search_results", "thinking_blocks"),
+            # llama.cpp's echoes of the request
+            *("prompt", "generation_settings"),
+        }
+    )
+    unread_by_type = _UNREAD_BY_TYPE
+
+    def __init__(self, texts: Texts, body: Body, model: str = "") -> None:
+        super().__init__(texts, body, model)
         self._channels: dict[int, dict[tuple[str, int], tuple[Channel, str]]] = {}
         self._annotations: dict[int, list[Json]] = {}
         self._envelope: Json = {}
@@ -76,6 +86,9 @@ class ChatFormat(Format):
         own = (message for message in messages if bytes(message.get("role", b"")) in roles)
         return b"".join(bytes(message.get("content", b"")) for message in own)
 
+    def leads_with_prompt(self) -> bool:
+        return any(Body(m).get("role") in _INSTRUCTING for m in self.body.items_of("messages")[:1])
+
     def check_request(self) -> None:
         if any(map(self.body.get, _RAW_TOKENS)):
             raise unguardable("logprobs or token ids")
@@ -91,71 +104,91 @@ class ChatFormat(Format):
         if first.get("role") in _INSTRUCTING:
             block = {"type": "text", "text": rule}
             first.set("content", with_rule(first.get("content"), rule, block))
-            self.body.set("messages", [Raw(first.encode()), *messages[1:]])
+            self.body.set("messages", [first, *messages[1:]])
         else:
             self.body.set("messages", [{"role": "system", "content": rule}, *messages])
 
-    def _open(self, slot: _Slot) -> Channel:
+    def add_rule_to_user(self, rule: str) -> None:
+        add_to_turn(self.body, "messages", "content", rule, {"type": "text", "text": rule})
+
+    def _schema(self, slot: _Slot) -> Schema:
         schema: Schema = None
-        if slot.key == "content":
+        if slot.place == _CONTENT:
             schema = dig(self.body.get("response_format"), "json_schema", "schema")
         elif slot.key == "arguments":
             offered = [tool.get("function") for tool in objects(self.body.get("tools"))]
             for function in offered + objects(self.body.get("functions")):
                 if dig(function, "name") == slot.holder.get("name"):
                     schema = dig(function, "parameters")
-        return self.texts.open(schema, "json" if slot.key == "arguments" else None)
+        return schema
+
+    def _open(self, slot: _Slot) -> Channel:
+        return self.texts.open(self._schema(slot), "json" if slot.key == "arguments" else None)
 
     def filter_reply(self, reply: Json) -> None:
         for choice in reply["choices"]:
             message = choice["message"]
-            for slot in _slots(choice, message):
-                channel = self._open(slot)
-                slot.holder[slot.key] = channel.feed(slot.holder[slot.key]) + channel.finish()
-                if slot.key == "content" and channel.result:
-                    for note in message.get("annotations") or ():
+            slots = list(_slots(message))
+            parts = [slot for slot in slots if slot.key == "text"]
+            if parts:
+                raw = [part.holder["text"] for part in parts]
+                shares = self.texts.filter_parts(raw, self._schema(parts[0]))
+                for part, share in zip(parts, shares, strict=True):
+                    part.holder["text"] = share
+            for slot in slots:
+                if slot.key != "text":
+                    channel = self._open(slot)
+                    slot.holder[slot.key] = checked(channel.read(slot.holder[slot.key]).text)
+                    for note in objects(message.get("annotations")) * (slot.place == _CONTENT):
                         move_annotation(note.get("url_citation") or {}, channel)
 
-    def framing(self) -> Framing:
+    def framing(self, media_type: str) -> Framing:
         return ServerSentEvents()
 
     def filter_event(self, event: Event) -> list[Event]:
         if event.name == DONE:
             return [*(e for index in list(self._channels) for e in self._finish(index)), event]
-        choices = event.data.get("choices")
+        data = event.data
+        choices = [choice for choice in data.get("choices") or () if _is_part_of_reply(choice)]
         if not choices:
-            if event.name != COMMENT and choices is None and "usage" not in event.data:
-                raise unknown("a kind of event")
             return [event]
-        self._envelope = {k: v for k, v in event.data.items() if k not in ("choices", "usage")}
-        says_more = bool(event.data.get("usage"))
+        envelope = {key: value for key, value in data.items() if key not in _NOT_ENVELOPE}
+        says_more = bool(data.get("usage")) or len(choices) < len(data["choices"])
+        says_more |= envelope != self._envelope
+        self._envelope = envelope
         earlier: list[Event] = []
-        endings: list[Event] = []
         for choice in choices:
-            earlier += self._finish_earlier(choice)
-            says_more |= self._filter_choice(choice)
+            index, delta = choice.get("index", 0), choice.get("delta") or {}
+            slots = list(_slots(delta))
+            earlier += self._finish_earlier(index, delta, slots)
+            says_more |= self._filter_delta(index, delta, slots)
+            says_more |= any(choice[key] for key in choice if key not in ("index", "delta"))
             if choice.get("finish_reason"):
-                # Held text must come before the finish marker, so that moves to a chunk of its own.
-                marker = choice | {"delta": {}}
-                choice["finish_reason"] = None
-                endings += [*self._finish(choice.get("index", 0)), self._chunk(marker)]
-                del self._channels[choice.get("index", 0)]
-        if endings and "usage" in event.data:
-            endings[-1].data["usage"] = event.data.pop("usage")
-        own = (
-            []
-            if endings and not says_more
-            else [Event(event.name, event.data, is_filler=not says_more)]
-        )
-        return earlier + own + endings
+                earlier += self._finish_choice(index, delta, slots)
+        return [*earlier, Event(event.name, data, is_filler=not says_more)]
 
-    def _finish_earlier(self, choice: Json) -> list[Event]:
+    def _finish_choice(self, index: int, delta: Json, slots: list[_Slot]) -> list[Event]:
+        """Held text cannot follow the finish marker, so it joins that delta or goes before it."""
+        for place, slot in {slot.place: slot for slot in slots}.items():
+            channel, _ = self._channels[index].pop(place)
+            slot.holder[slot.key] = checked(slot.holder[slot.key] + channel.finish())
+            delta |= self._moved_annotations(index, channel) if place == _CONTENT else {}
+        events = self._finish(index)
+        del self._channels[index]
+        return events
+
+    def _moved_annotations(self, index: int, channel: Channel) -> Json:
+        notes = self._annotations.pop(index, [])
+        for note in notes:
+            move_annotation(note.get("url_citation") or {}, channel)
+        return {"annotations": notes} if notes else {}
+
+    def _finish_earlier(self, index: int, delta: Json, slots: list[_Slot]) -> list[Event]:
         """SDKs take a text for complete once the next one starts, so it must be."""
-        index, delta = choice.get("index", 0), choice.get("delta") or {}
         channels = self._channels.setdefault(index, {})
         # Some servers number every tool call 0, and only its id shows that a new one starts.
         has_id = any(tool.get("id") for tool in delta.get("tool_calls") or ())
-        places = {slot.place for slot in _slots(choice, delta)}
+        places = {slot.place for slot in slots}
         if not has_id and places <= channels.keys():
             return []
         return self._finish(
@@ -167,19 +200,16 @@ class ChatFormat(Format):
             ],
         )
 
-    def _filter_choice(self, choice: Json) -> bool:
+    def _filter_delta(self, index: int, delta: Json, slots: list[_Slot]) -> bool:
         """Filter a delta in place. False if nothing is left in it."""
-        index, delta = choice.get("index", 0), choice.get("delta") or {}
         channels = self._channels[index]
-        for slot in _slots(choice, delta):
+        for slot in slots:
             if slot.place not in channels:
                 channels[slot.place] = self._open(slot), slot.key
             slot.holder[slot.key] = channels[slot.place][0].feed(slot.holder[slot.key])
         if _CONTENT in channels and delta.get("annotations"):  # their offsets wait for the edits
             self._annotations.setdefault(index, []).extend(delta.pop("annotations"))
-        return has_text(delta) or any(
-            map(delta.get, (*_TEXT_FIELDS, "tool_calls", "function_call"))
-        )
+        return any(delta.values())
 
     def _finish(self, index: int, places: list[tuple[str, int]] | None = None) -> list[Event]:
         deltas: list[Json] = []
@@ -192,10 +222,8 @@ class ChatFormat(Format):
                 deltas.append({field: [{"index": number, kind: {key: rest}}]})
             elif rest:
                 deltas.append({field: {key: rest} if field == "function_call" else rest})
-            if place == _CONTENT and (notes := self._annotations.pop(index, None)):
-                for note in notes:
-                    move_annotation(note.get("url_citation") or {}, channel)
-                deltas.append({"annotations": notes})
+            if place == _CONTENT and (notes := self._moved_annotations(index, channel)):
+                deltas.append(notes)
         return [self._chunk({"index": index, "delta": d, "finish_reason": None}) for d in deltas]
 
     def may_end(self) -> bool:
@@ -203,40 +231,46 @@ class ChatFormat(Format):
         return bool(self._envelope) and not self._channels
 
     def _chunk(self, choice: Json) -> Event:
-        return Event("", self._envelope | {"choices": [choice]})
+        """One of our own. It names the reply, but must not repeat a server's own fields."""
+        naming = {key: value for key, value in self._envelope.items() if key in _NAMING}
+        return Event("", naming | {"choices": [choice]})
 
     def is_error(self, event: Event) -> bool:
-        return bool(event.data.get("error")) or event.data.get("object") == "error"
+        return super().is_error(event) or event.data.get("object") == "error"
 
     def is_last(self, event: Event) -> bool:
         return event.name == DONE
 
-    def error_event(self, error: RequestError, body: Json) -> Event:
-        return Event("", body)
+
+def _is_part_of_reply(choice: Json) -> bool:
+    """Azure also sends choices that hold only its own filter's verdict, even after the end."""
+    return choice.get("delta") is not None or bool(choice.get("finish_reason"))
 
 
-def _slots(choice: Json, message: Json) -> Iterator[_Slot]:
-    if choice.get("logprobs") or choice.get("token_ids") or choice.get("text"):
-        raise unknown("logprobs or raw tokens")
-    if "delta" in choice and "message" in choice and has_text([choice["message"], choice["delta"]]):
-        raise unknown("both a message and a delta")
-    if any(has_text(value) for key, value in message.items() if key not in _KNOWN_FIELDS):
-        raise unknown("a kind of message field")
+def _slots(message: Json) -> Iterator[_Slot]:
+    if dig(message, "audio", "data"):
+        raise uncheckable("audio")
     for key in _TEXT_FIELDS:
-        if message.get(key):
-            if not isinstance(message[key], str):
-                raise unknown("content that is not plain text")
+        if message.get(key) and isinstance(message[key], str):
             yield _Slot((key, 0), message, key)
+    for part in objects(message.get("content")):
+        if part.get("type") == "text" and part.get("text"):
+            yield _Slot(_CONTENT, part, "text")
+    for detail in objects(message.get("reasoning_details")):
+        # Claude's is signed, though a stream brings the signature last.
+        if str(detail.get("format")).startswith("anthropic") and "text" in detail:
+            detail["text"] = checked(detail["text"])
+    for tool in objects(message.get("executed_tools")):
+        if "output" in tool:
+            tool["output"] = checked(tool["output"])
     if "arguments" in (message.get("function_call") or {}):
         yield _Slot(("function_call", 0), message["function_call"], "arguments")
     for position, tool in enumerate(message.get("tool_calls") or ()):
         place = ("tool_calls", tool.get("index", position))
         for kind, key in (("function", "arguments"), ("custom", "input")):
-            if holder := tool.get(kind):
+            if (holder := tool.get(kind)) and isinstance(holder.get(key) or "", str):
                 holder[key] = holder.get(key) or ""
                 yield _Slot(place, holder, key)
-        if tool.get("type") not in (None, "function", "custom"):
-            raise unknown("a kind of tool call")
 
 
 def _is_json(text: str) -> bool:

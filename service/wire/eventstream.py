@@ -5,8 +5,8 @@ import struct
 import zlib
 
 from service.exchange.body import Json, json_bytes, json_value
-from service.exchange.errors import garbled
-from service.exchange.format import Event
+from service.exchange.errors import RequestError, garbled
+from service.exchange.format import Event, Framing
 
 EXCEPTION = "exception:"
 """Begins the name of an event that is an error, before its type."""
@@ -15,7 +15,7 @@ _PRELUDE = struct.Struct(">III")
 _STRING = 7
 
 
-class EventStream:
+class EventStream(Framing):
     media_type = "application/vnd.amazon.eventstream"
 
     def __init__(self) -> None:
@@ -76,6 +76,32 @@ class ChunkStream(EventStream):
 
     def _wrap(self, event: Event) -> tuple[str, Json]:
         return "chunk", {"bytes": base64.b64encode(json_bytes(event.data)).decode()}
+
+
+class KeyedChunkStream(ChunkStream):
+    """Nova's: each chunk holds one of Converse's events, under its name."""
+
+    _BESIDE = "amazon-bedrock-"
+
+    def _event(self, frame: bytes) -> Event:
+        event = super()._event(frame)
+        names = [key for key in event.data if not key.startswith(self._BESIDE)]
+        if len(names) != 1 or not isinstance(inner := event.data[names[0]], dict):
+            return event
+        beside = {key: value for key, value in event.data.items() if key != names[0]}
+        return Event(names[0], inner | beside, frame)
+
+    def _wrap(self, event: Event) -> tuple[str, Json]:
+        if event.name == "chunk":
+            return super()._wrap(event)
+        beside = {key: value for key, value in event.data.items() if key.startswith(self._BESIDE)}
+        inner = {key: value for key, value in event.data.items() if key not in beside}
+        return super()._wrap(Event("chunk", {event.name: inner} | beside))
+
+
+def exception_event(error: RequestError, body: Json) -> Event:
+    kind = "validationException" if error.status < 500 else "modelStreamErrorException"
+    return Event(EXCEPTION + kind, body)
 
 
 def _frame(headers: dict[str, str], payload: Json) -> bytes:

@@ -2,39 +2,28 @@
 
 import msgspec
 
-from service.exchange.body import Body, Json, dig, has_text, objects, with_rule
-from service.exchange.errors import RequestError, unguardable, unknown
+from service.exchange.body import Json, add_to_turn, checked, dig, objects, with_rule
+from service.exchange.errors import RequestError, unguardable
 from service.exchange.format import Event, Framing
 from service.exchange.schemas import Schema
-from service.exchange.texts import Texts
 from service.wire.blocks import BlockFormat, Part, Role
 from service.wire.sse import ServerSentEvents
 
-# Signed, or the provider's own record of a tool that it ran. Changing these breaks a replay.
-_UNTOUCHED_BLOCKS = frozenset(
-    {
-        "thinking",
-        "redacted_thinking",
-        "compaction",
-        "fallback",
-        "container_upload",
-        "server_tool_use",
-        "mcp_tool_use",
-        "mcp_tool_result",
-        "mcp_tool_listing",
-        "advisor_tool_result",
-        "web_search_tool_result",
-        "web_fetch_tool_result",
-        "code_execution_tool_result",
-        "bash_code_execution_tool_result",
-        "text_editor_code_execution_tool_result",
-        "tool_search_tool_result",
-        "incomplete_thinking",
-        "incomplete_server_tool_use",
-        "incomplete_mcp_tool_use",
-    }
+_SERVER_TOOLS = (
+    *("mcp", "advisor", "web_search", "web_fetch", "tool_search"),
+    *("code_execution", "bash_code_execution", "text_editor_code_execution"),
 )
-_UNTOUCHED_DELTAS = ("thinking_delta", "signature_delta", "compaction_delta")
+_UNREAD_BY_TYPE = {
+    # Signed, though a stream brings the signature last. Changing these breaks a replay.
+    "thinking_delta": ("thinking",),
+    "incomplete_thinking": ("thinking",),
+    "redacted_thinking": ("data",),
+    "compaction": ("content",),
+    "compaction_delta": ("content",),
+    "mcp_tool_listing": ("tools",),
+} | {f"{tool}_tool_result": ("content",) for tool in _SERVER_TOOLS}
+_SIGNED_DELTAS = ("thinking_delta", "signature_delta", "compaction_delta")
+_DELTA_TEXT = {"text_delta": "text", "input_json_delta": "partial_json"}
 _PLAIN_BLOCKS = ("text", "thinking", "redacted_thinking", "tool_use", "tool_result")
 _STORED_CONTENT = ("container", "mcp_servers", "thread", "resumption", "fallback_credit_token")
 
@@ -46,10 +35,8 @@ class _Block(msgspec.Struct):
 
 class MessagesFormat(BlockFormat):
     index_key = "index"
-
-    def __init__(self, texts: Texts, body: Body) -> None:
-        super().__init__(texts, body)
-        self._untouched: set[int] = set()
+    unread = frozenset({"citations", "citation", "stop_sequence"})
+    unread_by_type = _UNREAD_BY_TYPE
 
     def is_text_only(self) -> bool:
         body = self.body
@@ -70,62 +57,51 @@ class MessagesFormat(BlockFormat):
         block = {"type": "text", "text": rule}
         self.body.set("system", with_rule(self.body.get("system"), rule, block))
 
+    def add_rule_to_user(self, rule: str) -> None:
+        add_to_turn(self.body, "messages", "content", rule, {"type": "text", "text": rule})
+
     def text_schema(self) -> Schema:
         form = dig(self.body.get("output_config"), "format") or self.body.get("output_format")
         schema: Schema = dig(form, "schema")
         return schema
 
-    def tool_schema(self, name: str) -> Schema:
+    def tool_schema(self, name: object) -> Schema:
         tools = objects(self.body.get("tools"))
         return next((tool.get("input_schema") for tool in tools if tool.get("name") == name), None)
 
     def filter_reply(self, reply: Json) -> None:
         reply["content"] = self._filter_blocks(reply["content"])
-        self._filter_stop_details(reply)
         if reply.get("incomplete_content"):
             reply["incomplete_content"] = self._filter_blocks(reply["incomplete_content"])
 
-    def _filter_stop_details(self, holder: Json) -> None:
-        if explanation := dig(holder, "stop_details", "explanation"):
-            holder["stop_details"]["explanation"] = self.texts.filter(explanation).text
-
     def _filter_blocks(self, blocks: list[Json]) -> list[Json]:
         for block in blocks:
-            kind = block["type"]
-            if kind == "tool_use":
-                block["input"] = self.filter_tool_input(block["name"], block["input"])
-            elif kind == "incomplete_tool_use":
-                block["partial_json"] = self.texts.filter(block["partial_json"], shape="json").text
-            elif kind not in _UNTOUCHED_BLOCKS and not _text_in(block) and has_text(block):
-                raise unknown("a kind of content block")
+            if "input" in block:
+                self.filter_tool_input(block)
+            if "partial_json" in block:
+                cut_off = self.texts.filter(block["partial_json"], shape="json")
+                block["partial_json"] = checked(cut_off.text)
         return self.filter_text_blocks(blocks, _text_in)
 
-    def framing(self) -> Framing:
+    def framing(self, media_type: str) -> Framing:
         return ServerSentEvents()
 
     def part_of(self, event: Event) -> Part:
         data = event.data
         match data.get("type") or event.name:
             case "content_block_delta":
-                return self._part_of_delta(data["index"], data["delta"])
+                return _part_of_delta(data["index"], data["delta"])
             case "content_block_start":
                 return self._part_of_start(event, data["index"], data["content_block"])
             case "content_block_stop":
-                self._untouched.discard(data["index"])
                 return Part(Role.STOP, data["index"])
             case "message_start" if data["message"].get("content"):
                 self.filter_reply(data["message"])
                 event.raw = b""
-            case "message_delta" if dig(data, "delta", "stop_details"):
-                self._filter_stop_details(data["delta"])
-                event.raw = b""
+                return Part(Role.OTHER)
             case "message_start" | "message_delta" | "message_stop":
-                pass
-            case _ if not has_text(data):  # a ping, or a comment
-                return Part(Role.PING)
-            case _:
-                raise unknown("a kind of event")
-        return Part(Role.OTHER)
+                return Part(Role.OTHER)
+        return Part(Role.PING)
 
     def _part_of_start(self, event: Event, index: int, block: Json) -> Part:
         if block["type"] == "text":
@@ -133,39 +109,26 @@ class MessagesFormat(BlockFormat):
             if text:  # it is sent on as a delta instead
                 block["text"], event.raw = "", b""
             return Part(Role.TEXT_START, index, text)
-        if block["type"] == "tool_use":
-            if block.get("input"):
-                block["input"] = self.filter_tool_input(block["name"], block["input"])
-                event.raw = b""
-            return Part(Role.TOOL_START, index, block["name"])
-        if block["type"] in _UNTOUCHED_BLOCKS:
-            self._untouched.add(index)
-        elif has_text(block):
-            raise unknown("a kind of content block")
-        return Part(Role.OTHER, index)
-
-    def _part_of_delta(self, index: int, delta: Json) -> Part:
-        kind = delta["type"]
-        if kind == "text_delta":
-            return Part(Role.TEXT, index, delta["text"])
-        if kind == "citations_delta":
-            return Part(Role.CITATION, index)
-        if kind == "input_json_delta" and index not in self._untouched:
-            return Part(Role.TOOL_INPUT, index, delta["partial_json"])
-        if kind in (*_UNTOUCHED_DELTAS, "input_json_delta") and index in self._untouched:
+        if "input" not in block:
             return Part(Role.OTHER, index)
-        if has_text(delta):
-            raise unknown("a kind of delta")
-        return Part(Role.PING)
+        if block["input"]:
+            self.filter_tool_input(block)
+            event.raw = b""
+        return Part(Role.TOOL_START, index, block.get("name", ""))
 
     def delta(self, role: Role, block: int, text: str) -> Event:
-        delta = (
-            {"type": "text_delta", "text": text}
-            if role is Role.TEXT
-            else {"type": "input_json_delta", "partial_json": text}
+        name, kind = (
+            "content_block_delta",
+            "text_delta" if role is Role.TEXT else "input_json_delta",
         )
-        name = "content_block_delta"
+        delta = {"type": kind, _DELTA_TEXT[kind]: checked(text)}
         return Event(name, {"type": name, "index": block, "delta": delta})
+
+    def with_text(self, event: Event, text: str) -> Event:
+        delta = event.data["delta"]
+        delta[_DELTA_TEXT[delta["type"]]] = text
+        is_bare = len(event.data) + len(delta) <= 5
+        return Event(event.name, event.data, is_filler=is_bare and not text)
 
     def is_error(self, event: Event) -> bool:
         return "error" in (event.name, event.data.get("type"))
@@ -175,6 +138,17 @@ class MessagesFormat(BlockFormat):
 
     def error_event(self, error: RequestError, body: Json) -> Event:
         return Event("error", body)
+
+
+def _part_of_delta(index: int, delta: Json) -> Part:
+    kind = delta["type"]
+    if kind == "text_delta":
+        return Part(Role.TEXT, index, delta["text"])
+    if kind == "input_json_delta":
+        return Part(Role.TOOL_INPUT, index, delta["partial_json"])
+    if kind == "citations_delta":
+        return Part(Role.CITATION, index)
+    return Part(Role.OTHER, index) if kind in _SIGNED_DELTAS else Part(Role.PING)
 
 
 def _text_in(block: Json) -> list[Json]:

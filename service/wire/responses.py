@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from service.exchange.body import Body, Json, dig, has_text, objects, with_rule
-from service.exchange.errors import RequestError, bad_request, unguardable, unknown
+from service.exchange.body import Body, Json, add_to_turn, checked, dig, objects, with_rule
+from service.exchange.errors import RequestError, bad_request, uncheckable, unguardable
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
 from service.exchange.texts import Channel, Texts
@@ -23,15 +23,25 @@ _TEXT_EVENTS = {
 }
 _TEXT_PARTS = ("output_text", "refusal", "reasoning_text", "summary_text")
 _TOOL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}
-# Opaque, or the provider's own record of a tool that it ran.
-_UNTOUCHED = (
-    "web_search_call",
-    "file_search_call",
-    "code_interpreter_call",
-    "image_generation_call",
-    "tool_search",
-    "mcp_",
-    "compaction",
+_TOOLS = ("function_call", "custom_tool_call", "shell_call", "apply_patch_call", "program")
+# What tools on the provider's side returned.
+_UNREAD_BY_TYPE = {
+    "file_search_call": ("results",),
+    "web_search_call": ("results",),
+    "code_interpreter_call": ("outputs",),
+    "mcp_call": ("output", "error"),
+    "mcp_list_tools": ("tools",),
+    "tool_search_output": ("tools",),
+} | {f"{tool}_output": ("output", "result") for tool in _TOOLS}
+_ECHOES = (
+    *("instructions", "input", "input_messages", "prompt", "tools", "tool_choice", "text"),
+    *("metadata", "user", "safety_identifier", "prompt_cache_key"),
+)
+_BARE_DELTA = frozenset(
+    {
+        *("type", "delta", "sequence_number", "item_id", "logprobs", "obfuscation"),
+        *("output_index", "content_index", "summary_index"),
+    }
 )
 _PLAIN_ITEMS = frozenset(
     {"message", "input_text", *_TEXT_PARTS, *_TOOL_TEXT, *(f"{tool}_output" for tool in _TOOL_TEXT)}
@@ -72,11 +82,17 @@ class _NumberedEvents(ServerSentEvents):
 
 
 class ResponsesFormat(Format):
-    def __init__(self, texts: Texts, body: Body) -> None:
-        super().__init__(texts, body)
+    unread = frozenset({"annotations", "annotation", "sources", "citations"})
+    unread_by_type = _UNREAD_BY_TYPE
+
+    def __init__(self, texts: Texts, body: Body, model: str = "") -> None:
+        super().__init__(texts, body, model)
         self._open: dict[tuple[object, ...], _Text] = {}
         self._filtered: dict[str, Channel] = {}
         self._tool_names: dict[object, str] = {}
+
+    def own_prompt(self) -> bytes:
+        return bytes(self.body.fields.get("instructions") or b"")
 
     def is_text_only(self) -> bool:
         body = self.body
@@ -103,6 +119,12 @@ class ResponsesFormat(Format):
             raise bad_request("instructions must be text")
         self.body.set("instructions", with_rule(instructions, rule, {}))
 
+    def add_rule_to_user(self, rule: str) -> None:
+        if self.body.items_of("input"):
+            add_to_turn(self.body, "input", "content", rule, {"type": "input_text", "text": rule})
+        else:
+            self.body.set("input", with_rule(self.body.get("input") or "", rule, {}))
+
     def _channel(self, kind: str, tool: str | None) -> Channel:
         schema: Schema = None
         if kind == "output_text":
@@ -114,17 +136,13 @@ class ResponsesFormat(Format):
 
     def _filter_whole(self, holder: Json, key: str, kind: str) -> None:
         """Each distinct text is filtered and counted once, however often it is repeated."""
-        if holder.get("logprobs"):
-            raise unknown("logprobs")
-        if not (text := holder.get(key)):
+        if not (text := holder.get(key)) or not isinstance(text, str):
             return
         if text not in self._filtered:
-            self._filtered[text] = channel = self._channel(kind, holder.get("name"))
-            channel.feed(text)
-            channel.finish()
+            self._filtered[text] = self._channel(kind, holder.get("name"))
+            self._filtered[text].read(text)
         channel = self._filtered[text]
-        assert channel.result is not None
-        holder[key] = channel.result.text
+        holder[key] = checked(channel.delivered)
         for note in holder.get("annotations") or ():
             move_annotation(note, channel)
 
@@ -132,13 +150,11 @@ class ResponsesFormat(Format):
         kind = part["type"]
         if kind in _TEXT_PARTS:
             self._filter_whole(part, "refusal" if kind == "refusal" else "text", kind)
-        elif has_text(part):
-            raise unknown("a kind of content part")
 
     def _filter_item(self, item: Json) -> None:
         kind = item["type"]
         if kind in ("message", "reasoning"):
-            parts = [*(item.get("summary") or ()), *(item.get("content") or ())]
+            parts = objects(item.get("summary")) + objects(item.get("content"))
             texts = [part["text"] for part in parts if part["type"] == "output_text"]
             if len(texts) > 1 and texts[0] not in self._filtered:  # one text, cut into parts
                 shares = iter(self.texts.filter_parts(texts))
@@ -149,18 +165,17 @@ class ResponsesFormat(Format):
                 self._filter_part(part)
         elif kind in _TOOL_TEXT:
             self._filter_whole(item, _TOOL_TEXT[kind], kind)
-        elif not kind.startswith(_UNTOUCHED) and _says_something(item):
-            raise unknown("a kind of output item")
 
     def filter_reply(self, reply: Json) -> None:
         if reply.get("status") == "failed":
             self.has_failed = True
+        reply |= {key: checked(reply[key]) for key in _ECHOES if key in reply}
         for item in reply["output"] or ():
             self._filter_item(item)
         if isinstance(reply.get("output_text"), str):  # some servers add this convenience
             self._filter_whole(reply, "output_text", "output_text")
 
-    def framing(self) -> Framing:
+    def framing(self, media_type: str) -> Framing:
         return _NumberedEvents()
 
     def filter_event(self, event: Event) -> list[Event]:
@@ -192,20 +207,19 @@ class ResponsesFormat(Format):
         elif "response" in data:
             data["response"].setdefault("output", None)
             self.filter_reply(data["response"])
-        elif not kind.startswith((*_UNTOUCHED, "output_text.annotation")) and _says_something(data):
-            raise unknown("a kind of event")
+        elif kind == "audio":
+            raise uncheckable("audio")
         return [*held, changed]
 
     def _filter_delta(self, key: tuple[object, ...], event: Event) -> Event:
-        if event.data.get("logprobs"):
-            raise unknown("logprobs")
         if key not in self._open:
             channel = self._channel(str(key[0]), self._tool_names.get(key[1]))
             self._open[key] = _Text(channel, event)
         text = self._open[key]
         text.template = event
         released = text.channel.feed(event.data["delta"])
-        return Event(event.name, event.data | {"delta": released}, is_filler=not released)
+        is_filler = not released and event.data.keys() <= _BARE_DELTA
+        return Event(event.name, event.data | {"delta": released}, is_filler=is_filler)
 
     def _finish(self, key: tuple[object, ...]) -> list[Event]:
         text = self._open.pop(key)
@@ -213,11 +227,12 @@ class ResponsesFormat(Format):
         self._filtered[text.channel.raw] = text.channel
         for event in text.annotations:
             move_annotation(event.data["annotation"], text.channel)
-        last = Event(text.template.name, text.template.data | {"delta": rest})
+        bare = {name: value for name, value in text.template.data.items() if name in _BARE_DELTA}
+        last = Event(text.template.name, bare | {"delta": rest})
         return [last, *text.annotations] if rest else text.annotations
 
     def is_error(self, event: Event) -> bool:
-        return event.data.get("type") == "error" or bool(event.data.get("error"))
+        return event.data.get("type") == "error" or super().is_error(event)
 
     def is_last(self, event: Event) -> bool:
         return event.data.get("type") in _ENDINGS
@@ -225,10 +240,6 @@ class ResponsesFormat(Format):
     def error_event(self, error: RequestError, body: Json) -> Event:
         # The flat fields are the documented event; the SDK raises only on the nested one.
         return Event("error", body["error"] | body | {"type": "error"})
-
-
-def _says_something(value: Json) -> bool:
-    return has_text({key: value[key] for key in value.keys() - {"id", "item_id", "status"}})
 
 
 def _is_plain(items: str | list[_Item] | None) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 
-from service.exchange.body import json_bytes, json_value
+from service.exchange.body import dig, json_bytes, json_value
 from service.exchange.errors import garbled
-from service.exchange.format import Event
+from service.exchange.format import Event, Framing
 
 DONE = "[DONE]"
 """The name that we give to OpenAI's closing `data: [DONE]`."""
@@ -15,7 +15,7 @@ _OWN_NAMES = (DONE.encode(), COMMENT.encode())
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
-class ServerSentEvents:
+class ServerSentEvents(Framing):
     media_type = "text/event-stream"
 
     def __init__(self) -> None:
@@ -44,6 +44,8 @@ class ServerSentEvents:
             self._data.append(value.removeprefix(b" "))
         elif field == b"event":
             self._name = value.strip()
+        elif field == b"error":  # llama.cpp's, which SDKs would skip
+            return _error(value.strip())
         elif not field:
             # It keeps the connection alive. Its words are unchecked, so they stay here.
             return Event(COMMENT, {}, b":\n\n")
@@ -57,7 +59,7 @@ class ServerSentEvents:
         if data == DONE.encode():
             return Event(DONE, {}, _frame(b"", data))
         try:
-            parsed = json_value(data.decode())  # given bytes, it would take UTF-16 too
+            parsed = json_value(data)
         except (ValueError, RecursionError):
             raise garbled("an event is not JSON") from None
         if not isinstance(parsed, dict):
@@ -68,6 +70,14 @@ class ServerSentEvents:
 
     def encode(self, event: Event) -> bytes:
         return event.raw or _frame(event.name.encode(), json_bytes(event.data))
+
+
+def _error(value: bytes) -> Event:
+    try:
+        cause = json_value(value)
+    except (ValueError, RecursionError):
+        cause = {"message": value.decode(errors="replace")}
+    return Event("error", cause if dig(cause, "error") else {"error": cause})
 
 
 def _frame(name: bytes, data: bytes) -> bytes:

@@ -24,6 +24,12 @@ _CONVERSE = {
     "guardrailConfig": {"trace": "disabled"},
     "additionalModelResponseFieldPaths": ["/usage"],
 }
+_GEMINI = {
+    "systemInstruction": {"parts": [{"text": "Hi"}]},
+    "contents": [{"role": "user", "parts": [{"inlineData": {"data": "AA"}}, {"text": "Hi"}]}],
+    "tools": [{"functionDeclarations": [_FUNCTION]}],
+    "generationConfig": {"responseSchema": SCHEMA},
+}
 REQUESTS = {
     "/v1/messages": _MESSAGES,
     "/model/fake/invoke": _MESSAGES | {"anthropic_version": "bedrock-2023-05-31"},
@@ -46,6 +52,18 @@ REQUESTS = {
         "text": {"format": {"schema": SCHEMA}},
         "include": [],
     },
+    "/model/nova/invoke": _CONVERSE | {"schemaVersion": "messages-v1"},
+    "/v1beta/models/fake:generateContent": _GEMINI,
+    "/v1beta/models/fake:streamGenerateContent": _GEMINI,
+    "/api/chat": {
+        "messages": [
+            {"role": "system", "content": "Hi"},
+            {"role": "user", "content": "Hi", "images": ["AA"]},
+        ],
+        "tools": [{"function": _FUNCTION}],
+        "format": SCHEMA,
+    },
+    "/api/generate": {"system": "Hi", "prompt": "Hi", "images": ["AA"], "format": SCHEMA},
     "/v1/messages/count_tokens": _MESSAGES,
     "/model/fake/count-tokens": {"input": {"converse": _CONVERSE, "invokeModel": {"body": "e30="}}},
 }
@@ -64,7 +82,9 @@ def check(data):
     status, answer = rig.post(path, body)
 
     assert status in (200, 400, 422), (path, body, answer)
-    if status == 200 and "count" not in path:
+    asked = json.loads(body)
+    only_loads = path.startswith("/api/") and not (asked.get("messages") or asked.get("prompt"))
+    if status == 200 and "count" not in path and not only_loads:
         rule = profile_of(shipped_rules(), "neutral").rule
         sent = json.dumps(rig.provider.last.json)
         assert sent.count(json.dumps(rule)[1:-1]) == 1, (path, body)

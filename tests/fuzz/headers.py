@@ -14,6 +14,7 @@ _HEADERS = [
     b"authorization: AWS4-HMAC-SHA256 Credential=%s/20250101/us-east-1/bedrock/" % _TOKEN,
     b"authorization: Bearer %s\nanthropic-version: 2023-06-01" % _TOKEN,
     b"traceparent: 00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01\nx-api-key: own",
+    b"x-goog-upload-command: upload, finalize\nx-goog-upload-offset: 0\nx-goog-api-key: own",
     b"content-encoding: identity\ncontent-type: multipart/form-data; boundary=x",
 ]
 _TARGETS = [
@@ -21,6 +22,9 @@ _TARGETS = [
     b"/apps/default/model/arn%3Aaws%3Abedrock%3Aus-east-1%3A1%3Aprofile%2Fa.b:0/converse",
     b"/v1/messages/?beta=true",
     b"/v1/files",
+    b"/v1beta/models/m:generateContent?alt=sse&key=" + _TOKEN,
+    b"/v1/messages/batches",
+    b"/upload/v1beta/files?upload_id=1",
     b"/v1/neutralize",
     b"/v1/describe",
 ]
@@ -50,5 +54,8 @@ def check(data):
         assert not [name for name in seen.headers if name.startswith("x-altguard-")], data
         assert seen.headers["host"] == rig.provider.url.removeprefix("http://"), data
         assert not {".", ".."} & set(seen.path.partition("?")[0].split("/")), data
-        keys = [seen.headers.get(name, "") for name in ("authorization", "x-api-key", "api-key")]
+        keys = [
+            seen.headers.get(name, "")
+            for name in ("authorization", "x-api-key", "api-key", "x-goog-api-key")
+        ]
         assert not {TOKEN, f"Bearer {TOKEN}"} & set(keys), data

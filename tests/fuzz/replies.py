@@ -2,6 +2,7 @@
 
 import base64
 import json
+from typing import NamedTuple
 
 from botocore.eventstream import EventStreamBuffer
 
@@ -9,7 +10,7 @@ from tests.fuzz.bodies import REQUESTS
 from tests.fuzz.inputs import ODD_VALUES, damaged, strict_json
 from tests.fuzz.rig import shared_rig
 from tests.support import wire
-from tests.support.provider import EVENT_STREAM, SSE
+from tests.support.provider import EVENT_STREAM, NDJSON, SSE
 
 # Each delta holds a whole sentence, so that losing one never leaves a label without its person.
 BLOCKS = [
@@ -18,12 +19,12 @@ BLOCKS = [
     wire.Tool({"alt": "An Asian cook."}),
 ]
 SIZE = 100
-# Nothing is renamed to a kind that may lack text: fields that a kind does not define are not read.
 VALUES = [
     *ODD_VALUES,
-    *("text", "text_delta", "input_json_delta", "output_text", "function", "stop"),
+    *("text", "text_delta", "input_json_delta", "message", "output_text", "function", "stop"),
     *("content_block_start", "content_block_delta", "contentBlockStart", "contentBlockDelta"),
-    *("response.output_text.delta", "[DONE]", ":", 2),
+    *("response.output_text.done", "response.output_text.delta", "[DONE]", ":", 2),
+    *("content_block_stop", "contentBlockStop", "message_stop", "ping", "STOP"),
 ]
 
 
@@ -39,17 +40,53 @@ def _frame(event):
     return wire.aws_frame(ascii(name).strip("'"), rest[0] if rest else {})
 
 
-# The request's path, the reply, and for a stream how one event is written.
+def _item(event):
+    return json.dumps(event).encode() + b","
+
+
+def _line(event):
+    return json.dumps(event).encode() + b"\n"
+
+
+class Case(NamedTuple):
+    path: str
+    reply: object
+    write: object = None
+    """For a stream, how one event is written."""
+
+    @property
+    def media_type(self):
+        kinds = {None: JSON, _item: JSON, _sse: SSE, _line: NDJSON}
+        return kinds.get(self.write, EVENT_STREAM)
+
+    @property
+    def request(self):
+        """With no schema, so that text is streamed and not held to the end."""
+        return json.dumps(REQUESTS[self.path]).replace("minLength", "note").encode()
+
+    def encoded(self, reply):
+        body = b"".join(map(self.write, reply)) if self.write else json.dumps(reply).encode()
+        return b"[%s]" % body[:-1] if self.write is _item else body
+
+
+JSON, GEMINI = "application/json", "/v1beta/models/fake"
 REPLIES = [
-    ("/v1/messages", wire.anthropic_message(BLOCKS), None),
-    ("/v1/messages", list(wire.anthropic_events(BLOCKS, SIZE)), _sse),
-    ("/model/fake/invoke", list(wire.anthropic_events(BLOCKS, SIZE)), wire.aws_chunk),
-    ("/model/fake/converse", wire.converse_message(BLOCKS), None),
-    ("/model/fake/converse", list(wire.converse_events(BLOCKS, SIZE)), _frame),
-    ("/v1/chat/completions", wire.chat_completion(BLOCKS, choices=2), None),
-    ("/v1/chat/completions", list(wire.chat_chunks(BLOCKS, SIZE, choices=2)), _sse),
-    ("/v1/responses", wire.response(BLOCKS), None),
-    ("/v1/responses", list(wire.response_events(BLOCKS, SIZE)), _sse),
+    Case("/v1/messages", wire.anthropic_message(BLOCKS)),
+    Case("/v1/messages", list(wire.anthropic_events(BLOCKS, SIZE)), _sse),
+    Case("/model/fake/invoke", list(wire.anthropic_events(BLOCKS, SIZE)), wire.aws_chunk),
+    Case("/model/nova/invoke", list(wire.nova_events(BLOCKS, SIZE)), wire.aws_chunk),
+    Case("/model/fake/converse", wire.converse_message(BLOCKS)),
+    Case("/model/fake/converse", list(wire.converse_events(BLOCKS, SIZE)), _frame),
+    Case("/v1/chat/completions", wire.chat_completion(BLOCKS, choices=2)),
+    Case("/v1/chat/completions", list(wire.chat_chunks(BLOCKS, SIZE, choices=2)), _sse),
+    Case("/v1/responses", wire.response(BLOCKS)),
+    Case("/v1/responses", list(wire.response_events(BLOCKS, SIZE)), _sse),
+    Case(f"{GEMINI}:generateContent", wire.gemini_response(BLOCKS)),
+    Case(f"{GEMINI}:streamGenerateContent", list(wire.gemini_events(BLOCKS, SIZE)), _sse),
+    Case(f"{GEMINI}:streamGenerateContent", list(wire.gemini_events(BLOCKS, SIZE)), _item),
+    Case("/api/chat", wire.ollama_reply(BLOCKS, is_chat=True)),
+    Case("/api/chat", list(wire.ollama_lines(BLOCKS, True, SIZE)), _line),
+    Case("/api/generate", list(wire.ollama_lines(BLOCKS, False, SIZE)), _line),
 ]
 SEEDS = [bytes([number]) for number in range(len(REPLIES))]
 WORDS = []
@@ -67,18 +104,16 @@ def documents(answer, media_type):
         return [
             base64.b64decode(json.loads(p)["bytes"]) if b'"bytes"' in p else p for p in payloads
         ]
-    return [answer]
+    return answer.splitlines() if media_type == NDJSON else [answer]
 
 
 def check(data):
     rig = shared_rig()
-    path, reply, write = REPLIES[sum(data[:1]) % len(REPLIES)]
-    reply = damaged(reply, data[1:], VALUES)
-    media_type = {None: "application/json", _sse: SSE}.get(write, EVENT_STREAM)
-    body = b"".join(map(write, reply)) if write else json.dumps(reply).encode()
+    case = REPLIES[sum(data[:1]) % len(REPLIES)]
+    path, request, media_type = case.path, case.request, case.media_type
+    reply = damaged(case.reply, data[1:], VALUES)
+    body = case.encoded(reply)
     rig.provider.answers(200, body, {"content-type": media_type})
-    # With no schema, so that text is streamed and not held to the end.
-    request = json.dumps(REQUESTS[path]).replace("minLength", "note").encode()
 
     status, answer = rig.post(path, request)
 

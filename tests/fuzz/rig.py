@@ -13,6 +13,7 @@ from tests.support.provider import AWS_KEY_ID, AWS_SECRET, FakeProvider
 from tests.support.sidecar import Sidecar
 
 TOKEN = "the-guards-own-token-0123456789"
+_PROVIDERS_OWN = ("ANTHROPIC_", "OPENAI_", "AWS_", "AZURE_", "GEMINI_", "GOOGLE_", "OLLAMA_")
 CONFIG = """
 [apps.default]
 caller_profiles = ["appearance"]
@@ -25,7 +26,7 @@ mode = "monitor"
 
 def drop_real_credentials():
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_", "AWS_")) or name.upper().endswith("_PROXY"):
+        if name.startswith(_PROVIDERS_OWN) or name.upper().endswith("_PROXY"):
             del os.environ[name]
     os.environ.update(
         AWS_EC2_METADATA_DISABLED="true",
@@ -47,9 +48,8 @@ class Rig(logging.Handler):
         self.provider = FakeProvider()
         self.sidecar = Sidecar(
             config,
-            anthropic_url=self.provider.url,
-            bedrock_url=self.provider.url,
-            openai_url=f"{self.provider.url}/v1",
+            **self.provider.urls,
+            vertex_api_key="operator-key",
             anthropic_api_key="operator-key",
             describer="anthropic",
             model="fake",

@@ -37,7 +37,10 @@ def test_three_spans_reach_an_otlp_receiver_with_no_content(
     export = receiver.last
     (resource,) = ExportTraceServiceRequest.FromString(export.body).resource_spans
     call, filtering, request = resource.scope_spans[0].spans
-    attributes = {a.key: a.value.string_value or a.value.int_value for a in call.attributes}
+    attributes = {
+        a.key: a.value.string_value or a.value.int_value or a.value.bool_value
+        for a in call.attributes
+    }
     assert (export.path, request.name, filtering.name) == (
         "/v1/traces",
         "altguard messages",
@@ -50,6 +53,7 @@ def test_three_spans_reach_an_otlp_receiver_with_no_content(
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "anthropic",
         "gen_ai.request.model": REQUEST["model"],
+        "gen_ai.request.stream": stream,
         "gen_ai.usage.input_tokens": 3,
         "gen_ai.usage.output_tokens": 5,
     }

@@ -8,7 +8,10 @@ import anthropic
 import boto3
 import botocore.config
 import botocore.exceptions
+import ollama
 import openai
+from google import genai
+from google.oauth2.credentials import Credentials
 
 from tests.support.sidecar import image_bytes
 
@@ -31,7 +34,17 @@ CHAT_MESSAGES = [
     {"role": "user", "content": [{"type": "image_url", "image_url": {"url": DATA_URL}}]}
 ]
 RESPONSES_INPUT = [{"role": "user", "content": [{"type": "input_image", "image_url": DATA_URL}]}]
-SDK_ERRORS = (anthropic.APIError, openai.APIError, botocore.exceptions.ClientError)
+SDK_ERRORS = (
+    anthropic.APIError,
+    openai.APIError,
+    botocore.exceptions.ClientError,
+    genai.errors.APIError,
+    ollama.ResponseError,
+)
+GEMINI_CONTENTS = [genai.types.Part.from_bytes(data=IMAGE, mime_type="image/jpeg"), "Alt?"]
+VERTEX = {"project": "p", "location": "us-east5"}
+# Each client would otherwise load the system's certificates anew.
+_HTTP = {"verify": False}
 
 
 @dataclass
@@ -46,6 +59,36 @@ def anthropic_client(url, key="caller-key", **options):
 
 def openai_client(url, key="caller-key", **options):
     return openai.OpenAI(base_url=f"{url}/v1", api_key=key, **{"max_retries": 0} | options)
+
+
+def gemini_client(url, key="caller-key", **options):
+    http = {"base_url": url, "client_args": _HTTP, "async_client_args": _HTTP | {"ssl": False}}
+    return genai.Client(api_key=key, http_options=http | options)
+
+
+def vertex_client(url, token="caller-key"):
+    http = {"base_url": url, "client_args": _HTTP, "async_client_args": _HTTP | {"ssl": False}}
+    return genai.Client(vertexai=True, credentials=Credentials(token), http_options=http, **VERTEX)
+
+
+def claude_on_vertex_client(url):
+    return anthropic.AnthropicVertex(
+        base_url=f"{url}/v1",
+        region="us-east5",
+        project_id="p",
+        access_token="caller-key",
+        max_retries=0,
+    )
+
+
+def azure_client(url, key="caller-key"):
+    return openai.AzureOpenAI(
+        azure_endpoint=url, api_key=key, api_version="2025-04-01-preview", max_retries=0
+    )
+
+
+def ollama_client(url):
+    return ollama.Client(url, headers={"authorization": "Bearer caller-key"}, **_HTTP)
 
 
 _AWS = boto3.Session()
@@ -113,14 +156,29 @@ def _from_deltas(deltas):
 def ask_converse(url, stream):
     client, request = bedrock_client(url), {"modelId": MODEL, "messages": CONVERSE_MESSAGES}
     if not stream:
-        blocks = client.converse(**request)["output"]["message"]["content"]
-        tools = [block["toolUse"]["input"] for block in blocks if "toolUse" in block]
-        return Answer("".join(block.get("text", "") for block in blocks), tools)
-    events = [
-        e["contentBlockDelta"]
-        for e in client.converse_stream(**request)["stream"]
-        if "contentBlockDelta" in e
-    ]
+        return _from_converse(client.converse(**request))
+    return _from_converse_stream(client.converse_stream(**request)["stream"])
+
+
+def ask_nova(url, stream):
+    image = {"format": "jpeg", "source": {"bytes": IMAGE_BASE64}}
+    messages = [{"role": "user", "content": [{"image": image}]}]
+    body = json.dumps({"schemaVersion": "messages-v1", "messages": messages})
+    client, request = bedrock_client(url), {"modelId": "us.amazon.nova-lite-v1:0", "body": body}
+    if not stream:
+        return _from_converse(json.load(client.invoke_model(**request)["body"]))
+    chunks = client.invoke_model_with_response_stream(**request)["body"]
+    return _from_converse_stream(json.loads(event["chunk"]["bytes"]) for event in chunks)
+
+
+def _from_converse(reply):
+    blocks = reply["output"]["message"]["content"]
+    tools = [block["toolUse"]["input"] for block in blocks if "toolUse" in block]
+    return Answer("".join(block.get("text", "") for block in blocks), tools)
+
+
+def _from_converse_stream(stream):
+    events = [e["contentBlockDelta"] for e in stream if "contentBlockDelta" in e]
     return _from_deltas(
         [
             (
@@ -133,8 +191,8 @@ def ask_converse(url, stream):
     )
 
 
-def ask_chat(url, stream):
-    completions = openai_client(url).chat.completions
+def ask_chat(url, stream, client=openai_client):
+    completions = client(url).chat.completions
     if stream:
         with completions.stream(model="fake", messages=CHAT_MESSAGES) as events:
             message = events.get_final_completion().choices[0].message
@@ -144,8 +202,8 @@ def ask_chat(url, stream):
     return Answer(message.content or "", tools)
 
 
-def ask_responses(url, stream):
-    responses = openai_client(url).responses
+def ask_responses(url, stream, client=openai_client):
+    responses = client(url).responses
     if stream:
         with responses.stream(model="fake", input=RESPONSES_INPUT) as events:
             deltas = "".join(e.delta for e in events if e.type == "response.output_text.delta")
@@ -157,4 +215,43 @@ def ask_responses(url, stream):
     return Answer(response.output_text, tools)
 
 
-ASKERS = (ask_anthropic, ask_anthropic_bedrock, ask_invoke, ask_converse, ask_chat, ask_responses)
+def ask_azure(url, stream):
+    return ask_chat(url, stream, azure_client)
+
+
+def ask_claude_on_vertex(url, stream):
+    return _messages(claude_on_vertex_client(url), stream)
+
+
+def ask_gemini(url, stream, connect=gemini_client, **config):
+    config = config | {"automatic_function_calling": {"disable": True}}
+    request = {"model": "gemini-fake", "contents": GEMINI_CONTENTS, "config": config}
+    with connect(url) as client:
+        models = client.models
+        replies = (
+            models.generate_content_stream(**request)
+            if stream
+            else [models.generate_content(**request)]
+        )
+        parts = [part for reply in replies for part in reply.parts or ()]
+    text = "".join(part.text or "" for part in parts if not part.thought)
+    return Answer(text, [part.function_call.args for part in parts if part.function_call])
+
+
+def ask_vertex(url, stream):
+    return ask_gemini(url, stream, vertex_client)
+
+
+def ask_ollama(url, stream, **options):
+    messages = [{"role": "user", "content": "Alt?", "images": [IMAGE]}]
+    reply = ollama_client(url).chat("fake", messages, stream=stream, **options)
+    said = [line.message for line in (reply if stream else [reply])]
+    tools = [call.function.arguments for message in said for call in message.tool_calls or ()]
+    return Answer("".join(message.content or "" for message in said), tools)
+
+
+ASKERS = (
+    *(ask_anthropic, ask_anthropic_bedrock, ask_invoke, ask_converse, ask_nova),
+    *(ask_chat, ask_responses, ask_azure),
+    *(ask_gemini, ask_vertex, ask_claude_on_vertex, ask_ollama),
+)

@@ -11,10 +11,12 @@ from urllib.parse import quote
 
 from aiohttp import web
 
+from service.config.settings import PROVIDERS
 from tests.support import wire
 
 AWS_KEY_ID, AWS_SECRET = "AKIDSIDECAR", "sidecar-secret"
 SSE, EVENT_STREAM = "text/event-stream", "application/vnd.amazon.eventstream"
+NDJSON = "application/x-ndjson"
 
 
 @dataclass
@@ -49,8 +51,15 @@ class FakeProvider:
         self.edit_frames = None
         """Takes the list of a stream's frames, and gives those to send. None resets the socket."""
         self.canned = None
+        self.handler = None
+        """Takes a request and its body, and gives the response, or None for the usual one."""
         self.open_calls = 0
         self.secrets = {AWS_KEY_ID: AWS_SECRET}
+
+    @property
+    def urls(self):
+        """The settings that make it every provider."""
+        return urls_of(self.url)
 
     def says(self, *blocks):
         self.blocks = [wire.Text(block) if isinstance(block, str) else block for block in blocks]
@@ -88,6 +97,8 @@ class FakeProvider:
             return web.json_response({"message": "bad signature"}, status=403)
         self.open_calls += 1
         try:
+            if self.handler and (response := self.handler(request, body)) is not None:
+                return response
             return await self._reply(request, json.loads(body) if body[:1] == b"{" else {})
         finally:
             self.open_calls -= 1
@@ -97,7 +108,7 @@ class FakeProvider:
             status, data, headers = self.canned
             return web.Response(status=status, body=data, headers=headers)
         ids = {"request-id": "req_1", "x-request-id": "req_1", "x-amzn-requestid": "req_1"}
-        media_type, reply = self._script(request.path.rpartition("/")[2], body)
+        media_type, reply = self._script(request, body)
         if media_type is None:
             await asyncio.sleep(self.pause)
             return web.json_response(reply, headers=ids)
@@ -112,15 +123,34 @@ class FakeProvider:
             await asyncio.sleep(self.pause)
         return response
 
-    def _script(self, operation, body):
+    def _script(self, request, body):
+        operation = re.split("[/:]", request.path)[-1]
         blocks = (
             self.choose_blocks(json.dumps(body).encode()) if self.choose_blocks else self.blocks
         )
         size, choices = self.size, body.get("n", 1)
-        match operation, bool(body.get("stream")):
-            case "messages" | "invoke", False:
+        is_ollama, is_nova = request.path.startswith("/api/"), "nova" in request.path
+        match operation, bool(body.get("stream", is_ollama)):
+            case "invoke", _ if is_nova:
+                return None, wire.converse_message(blocks)
+            case "invoke-with-response-stream", _ if is_nova:
+                return EVENT_STREAM, map(wire.aws_chunk, wire.nova_events(blocks, size))
+            case "generateContent", _:
+                return None, wire.gemini_response(blocks)
+            case "streamGenerateContent", _ if request.query.get("alt") == "sse":
+                return SSE, map(wire.sse, wire.gemini_events(blocks, size))
+            case "streamGenerateContent", _:
+                return "application/json", wire.json_array(wire.gemini_events(blocks, size))
+            case "chat" | "generate", False:
+                return None, wire.ollama_reply(blocks, operation == "chat")
+            case "chat" | "generate", True:
+                lines = wire.ollama_lines(blocks, operation == "chat", size)
+                return NDJSON, map(wire.json_line, lines)
+            case "tags", _:
+                return None, {"models": [{"name": "fake", "model": "fake"}]}
+            case "messages" | "invoke" | "rawPredict", False:
                 return None, wire.anthropic_message(blocks)
-            case "messages", True:
+            case "messages" | "streamRawPredict", True:
                 return SSE, map(wire.sse, wire.anthropic_events(blocks, size))
             case "invoke-with-response-stream", _:
                 return EVENT_STREAM, map(wire.aws_chunk, wire.anthropic_events(blocks, size))
@@ -141,6 +171,10 @@ class FakeProvider:
             case "models", _:
                 return None, {"object": "list", "data": [{"id": "fake"}], "has_more": False}
         return None, {"input_tokens": 7, "inputTokens": 7}
+
+
+def urls_of(url):
+    return {f"{name}_url": url for name in PROVIDERS} | {"openai_url": f"{url}/v1"}
 
 
 def _verified(request, headers, body, secrets):

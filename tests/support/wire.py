@@ -208,6 +208,70 @@ def response_events(blocks, size=5):
         yield {"type": f"response.{name}", "sequence_number": number} | data
 
 
+def nova_events(blocks, size=5):
+    """Converse's events under their names, with a block for each piece of text."""
+    for name, data in converse_events(_cut(blocks, size), size):
+        event = {name: {key: value for key, value in data.items() if key != "p"}}
+        yield event | ({"amazon-bedrock-invocationMetrics": {}} if name == "metadata" else {})
+
+
+GEMINI = {"modelVersion": "fake", "responseId": "r1"}
+GEMINI_USAGE = {"promptTokenCount": 3, "candidatesTokenCount": 5, "totalTokenCount": 8}
+
+
+def _gemini_part(block):
+    if isinstance(block, Tool):
+        return {"functionCall": {"name": block.name, "args": block.input}}
+    return {"text": block.text} if isinstance(block, Text) else block
+
+
+def gemini_response(blocks, is_last=True, **more):
+    content = {"role": "model", "parts": list(map(_gemini_part, blocks))}
+    candidate = {"content": content, "index": 0} | ({"finishReason": "STOP"} if is_last else {})
+    return {"candidates": [candidate | more], "usageMetadata": GEMINI_USAGE} | GEMINI
+
+
+def _cut(blocks, size):
+    for block in blocks:
+        yield from map(Text, pieces(block.text, size)) if isinstance(block, Text) else [block]
+
+
+def gemini_events(blocks, size=5, **more):
+    """The last piece carries the finish reason."""
+    *earlier, last = list(_cut(blocks, size)) or [Text("")]
+    yield from (gemini_response([block], is_last=False) for block in earlier)
+    yield gemini_response([last], **more)
+
+
+def json_array(events):
+    for number, event in enumerate(events):
+        yield (b",\r\n" if number else b"[") + json.dumps(event, indent=2).encode()
+    yield b"]"
+
+
+def ollama_reply(blocks, is_chat, is_done=True):
+    text = "".join(block.text for block in blocks if isinstance(block, Text))
+    said = {"role": "assistant", "content": text} if is_chat else {"response": text}
+    if tools := [block for block in blocks if isinstance(block, Tool)]:
+        said["tool_calls"] = [{"function": {"name": t.name, "arguments": t.input}} for t in tools]
+    for block in blocks:
+        said |= block if isinstance(block, dict) else {}
+    line = {"model": "fake", "created_at": "2026-01-01T00:00:00Z", "done": is_done}
+    if is_done:
+        line |= {"done_reason": "stop", "prompt_eval_count": 3, "eval_count": 5}
+        line |= {} if is_chat else {"context": [1, 2, 3]}
+    return line | ({"message": said} if is_chat else said)
+
+
+def ollama_lines(blocks, is_chat, size=5):
+    yield from (ollama_reply([block], is_chat, is_done=False) for block in _cut(blocks, size))
+    yield ollama_reply([], is_chat)
+
+
+def json_line(value):
+    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
+
+
 def sse(event):
     if isinstance(event, str):
         return f"data: {event}\n\n".encode()

@@ -21,6 +21,7 @@ from tests.benchmarks.proxy.provider import start_tls_provider
 from tests.benchmarks.proxy.report import (
     BEDROCK,
     BEDROCK_STREAMED,
+    EARLIER,
     GUARD,
     GUARD_TLS,
     HUGE,
@@ -32,7 +33,7 @@ from tests.benchmarks.proxy.report import (
 from tests.support.process import REST_SECONDS
 
 # The gateways would need configuring for Bedrock, and take seconds over each huge image.
-_OURS = [GUARD, GUARD_TLS]
+_OURS = [GUARD, EARLIER, GUARD_TLS]
 _ONLY_FOR = {BEDROCK: _OURS, BEDROCK_STREAMED: _OURS, HUGE: [*_OURS, "nginx"]}
 
 
@@ -43,6 +44,7 @@ def _options():
     parser = argparse.ArgumentParser("python -m tests.benchmarks.proxy", description=__doc__)
     parser.add_argument("--litellm", type=path, help="a virtual environment with litellm[proxy]")
     parser.add_argument("--portkey", type=path, help="an npm prefix with @portkey-ai/gateway")
+    parser.add_argument("--earlier", type=path, help="a checkout of an earlier altguard")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1.5, help="of each run in a round")
     parser.add_argument("--calls", type=int, default=300, help="for the latency at each size")
@@ -53,6 +55,7 @@ def _start(options, is_isolated, provider, tls, folder, stack):
     starters = {
         "nginx": subjects.nginx,
         GUARD: subjects.guard,
+        EARLIER: partial(subjects.earlier_guard, checkout=options.earlier),
         GUARD_TLS: partial(subjects.guard_over_tls, *tls),
         "Portkey": partial(subjects.portkey, prefix=options.portkey),
         "LiteLLM": partial(subjects.litellm, environment=options.litellm),

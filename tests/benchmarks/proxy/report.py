@@ -17,7 +17,7 @@ NAMES = {
     BEDROCK: "Bedrock",
     BEDROCK_STREAMED: "Bedrock, streamed",
 }
-GUARD, GUARD_TLS = "altguard", "altguard, TLS"
+GUARD, GUARD_TLS, EARLIER = "altguard", "altguard, TLS", "altguard, earlier"
 
 
 def print_figures(figures, subjects):

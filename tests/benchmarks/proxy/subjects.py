@@ -62,6 +62,13 @@ def guard(provider, folder):
     return Subject("altguard", Guard(provider.url, folder), NEUTRAL.__eq__)
 
 
+def earlier_guard(provider, folder, checkout):
+    if not checkout:
+        raise MissingError("--earlier names no checkout")
+    process = Guard(provider.url, folder, {"PYTHONPATH": str(checkout)})
+    return Subject("altguard, earlier", process, NEUTRAL.__eq__)
+
+
 def guard_over_tls(url, trust, _, folder):
     """As real providers are reached. The others are all measured without TLS."""
     return Subject("altguard, TLS", Guard(url, folder, trust), NEUTRAL.__eq__)

@@ -21,6 +21,7 @@ from tests.support.sidecar import LABELLED, NEUTRAL, eventually
 
 HELLO = [{"role": "user", "content": "Grade this."}]
 CLAUDE = {"anthropic_version": "bedrock-2023-05-31"}
+GEMINI_HELLO = [{"parts": [{"text": "Grade this."}]}]
 CONVERSE_HELLO = [{"role": "user", "content": [{"text": "Grade this."}]}]
 
 
@@ -60,6 +61,9 @@ TEXT_ONLY = [
     ("/model/m/converse", {"messages": CONVERSE_HELLO}),
     ("/v1/chat/completions", {"messages": HELLO}),
     ("/v1/responses", {"input": "Grade this."}),
+    ("/v1beta/models/m:generateContent", {"contents": GEMINI_HELLO}),
+    ("/api/chat", {"messages": HELLO, "stream": False}),
+    ("/api/generate", {"prompt": "Grade this.", "stream": False}),
 ]
 
 
@@ -100,6 +104,13 @@ def in_tool_result(block):
         ("/v1/chat/completions", {"messages": [HELLO[0] | {"images": ["aGk="]}]}),
         ("/v1/responses", {"input": "And her?", "previous_response_id": "resp_0"}),
         ("/v1/responses", {"input": [{"id": "item_0"}]}),
+        ("/v1/models/m:generateContent", {"contents": GEMINI_HELLO, "cached_content": "c"}),
+        ("/v1/models/m:generateContent", {"contents": GEMINI_HELLO, "tools": [{"urlContext": {}}]}),
+        (
+            "/v1/models/m:generateContent",
+            {"contents": [{"parts": [{"functionResponse": {"parts": [{}]}}]}]},
+        ),
+        ("/api/generate", {"prompt": "And her?", "context": [1], "stream": False}),
         (
             "/v1/responses",
             {"input": [{"type": "function_call_output", "output": [{"type": "input_image"}]}]},
@@ -132,8 +143,15 @@ def test_callers_pick_profiles_and_supply_terms_only_where_allowed(start, provid
 @pytest.mark.parametrize(
     ("method", "path"),
     [
-        ("POST", "/v1/messages/batches"),
-        ("GET", "/v1/messages/batches/b/results"),
+        ("GET", "/v1/messages/batches/b%2Fresults"),
+        ("GET", "/v1beta/files/f%3Adownload"),
+        ("POST", "/v1beta/interactions"),
+        ("POST", "/v1beta/models/m:predict"),
+        ("POST", "/v1beta/models/m%3AgenerateContent"),
+        ("POST", "/v1/projects/p/locations/l/publishers/google/models/m:predict"),
+        ("POST", "/v1/projects/p/locations/l/publishers/mistralai/models/m:rawPredict"),
+        ("POST", "/openai/deployments/d/completions"),
+        ("GET", "/openai/v1/responses/resp_1"),
         ("POST", "/v1/complete"),
         ("GET", "/v1/messages"),
         ("POST", "/async-invoke"),
@@ -141,7 +159,7 @@ def test_callers_pick_profiles_and_supply_terms_only_where_allowed(start, provid
         ("POST", "//v1/messages"),
         ("POST", "/v1/%6dessages"),
         ("POST", "/V1/messages"),
-        ("POST", "/api/generate"),
+        ("POST", "/api/create"),
         ("GET", "/v1/models/../responses/resp_1"),
         ("GET", "/v1/models/%2e%2e%2fresponses%2fresp_1"),
         ("GET", "/v1/models/%252e%252e/responses"),
@@ -165,7 +183,7 @@ def test_headers_cannot_steer_the_provider(sidecar, provider):
 
 
 def test_naming_one_provider_refuses_the_others(start, provider):
-    sidecar = start(bedrock_url=None, openai_url=None)
+    sidecar = start(**dict.fromkeys(provider.urls) | {"anthropic_url": provider.url})
 
     with pytest.raises(SDK_ERRORS, match="ALTGUARD_BEDROCK_URL"):
         bedrock_client(sidecar.url).converse(modelId=MODEL, messages=CONVERSE_MESSAGES)
@@ -174,9 +192,9 @@ def test_naming_one_provider_refuses_the_others(start, provider):
 
 def test_monitor_mode_passes_and_counts_what_enforce_refuses(start, provider):
     sidecar = start(mode="monitor")
-    provider.says({"type": "hologram", "text": LABELLED})
+    provider.says({"type": "hologram", "text": LABELLED, "token_ids": [7]})
 
-    assert sidecar.http.post("/v1/messages/batches", json={}).is_success
+    assert sidecar.http.post("/v1/complete", json={}).is_success
     assert LABELLED in sidecar.http.post("/v1/messages", json=REQUEST).text
     assert LABELLED in sidecar.http.post("/v1/messages", json=REQUEST | {"stream": True}).text
     assert provider.last.json == REQUEST | {"stream": True}

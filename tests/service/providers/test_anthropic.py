@@ -96,6 +96,29 @@ def test_citations_stay_with_their_block(sidecar, provider, stream):
     assert (cited.text, cited.citations[0].cited_text) == ("a chef won.", "An Asian chef")
 
 
+def test_a_blank_block_between_two_cited_ones_loses_neither(sidecar, provider, stream):
+    def cited(text, source):
+        return {
+            "type": "text",
+            "text": text,
+            "citations": [{"type": "char_location", "cited_text": source}],
+        }
+
+    provider.says(
+        cited("The sky is blue.", "A"), " ", cited("The sea is calm.", "B"), " A Thai man swims."
+    )
+
+    content = final(sidecar, stream).content
+
+    assert [block.text for block in content] == [
+        "The sky is blue.",
+        " ",
+        "The sea is calm.",
+        " A man swims.",
+    ]
+    assert [block.citations[0].cited_text for block in content[::2]] == ["A", "B"]
+
+
 def test_cut_off_content_is_filtered(sidecar, provider):
     cut_off = [
         {"type": "incomplete_text", "text": "An Asian woman with"},
@@ -153,7 +176,7 @@ def test_an_event_whose_type_is_a_comments_name_is_not_passed_as_one(sidecar, pr
     text = sidecar.http.post("/v1/messages", json=REQUEST | {"stream": True}).text
 
     assert "Asian" not in text
-    assert sidecar.outcomes() == {"failed": 1}
+    assert sidecar.outcomes() == {"neutralized": 1}
 
 
 def test_a_provider_error_mid_stream_passes_and_held_text_does_not(sidecar, provider):

@@ -15,9 +15,8 @@ from tests.support.sidecar import image_bytes
 @pytest.fixture
 def put(provider):
     settings = Settings(
-        anthropic_url=provider.url,
-        bedrock_url=provider.url,
-        openai_url=f"{provider.url}/v1",
+        **provider.urls,
+        vertex_api_key="dummy",
         anthropic_api_key="dummy",
         model="the-configured-model",
     )

@@ -9,6 +9,8 @@ import pytest
 import trustme
 from botocore.exceptions import ClientError, EventStreamError
 
+from service.config.settings import Settings
+from service.providers.describing import build
 from tests.support import wire
 from tests.support.clients import CONVERSE_MESSAGES, MESSAGES, MODEL, REQUEST, bedrock_client
 from tests.support.sidecar import LABELLED, NEUTRAL
@@ -79,23 +81,63 @@ def test_embeddings_pass_and_other_families_are_refused(sidecar, provider):
     assert len(provider.requests) == 1
 
 
+def test_a_guardrail_trace_and_extra_response_fields_are_filtered(sidecar, provider):
+    output = json.dumps(wire.anthropic_message([wire.Text(LABELLED)]))
+    more = {
+        "trace": {"guardrail": {"modelOutput": [output]}},
+        "additionalModelResponseFields": {"content": [{"text": LABELLED}]},
+    }
+    provider.answers(200, wire.converse_message([wire.Text(LABELLED)]) | more)
+    guardrail = {"guardrailIdentifier": "g", "guardrailVersion": "1", "trace": "enabled"}
+
+    reply = bedrock_client(sidecar.url).converse(
+        **CONVERSE, guardrailConfig=guardrail, additionalModelResponseFieldPaths=["/content/0/text"]
+    )
+
+    assert reply["trace"]["guardrail"]["modelOutput"] == [output.replace(LABELLED, NEUTRAL)]
+    assert reply["additionalModelResponseFields"] == {"content": [{"text": NEUTRAL}]}
+
+
 @pytest.mark.parametrize(
-    "extra",
-    [
-        {
-            "guardrailConfig": {
-                "guardrailIdentifier": "g",
-                "guardrailVersion": "1",
-                "trace": "enabled",
-            }
-        },
-        {"additionalModelResponseFieldPaths": ["/content/0/text"]},
-    ],
+    ("model", "expected"),
+    [(MODEL, LABELLED), (ARN[:50], LABELLED), ("us.deepseek.r1-v1:0", NEUTRAL)],
 )
-def test_side_channels_are_refused(sidecar, provider, extra):
-    with pytest.raises(ClientError, match="past the filter"):
-        bedrock_client(sidecar.url).converse(**CONVERSE, **extra)
-    assert provider.requests == []
+def test_streamed_reasoning_is_filtered_if_no_signature_can_follow(
+    sidecar, provider, model, expected
+):
+    provider.says(*({"reasoningContent": {"text": piece}} for piece in wire.pieces(LABELLED, 7)))
+
+    events = bedrock_client(sidecar.url).converse_stream(**CONVERSE | {"modelId": model})["stream"]
+
+    deltas = [
+        event["contentBlockDelta"]["delta"] for event in events if "contentBlockDelta" in event
+    ]
+    assert "".join(delta["reasoningContent"]["text"] for delta in deltas) == expected
+
+
+def test_nova_streams_by_sentence_though_each_token_is_a_block(sidecar, provider):
+    provider.says("An Asian woman reads. " + "It rains. " * 500)
+    provider.pause = 0.01
+    body = json.dumps({"schemaVersion": "messages-v1", "messages": [{"content": [{"image": {}}]}]})
+
+    reply = bedrock_client(sidecar.url).invoke_model_with_response_stream(modelId="nova", body=body)
+    events = (
+        json.loads(event["chunk"]["bytes"]).get("contentBlockDelta") for event in reply["body"]
+    )
+    first = next(event for event in events if event and event["delta"]["text"])
+
+    assert first == {"contentBlockIndex": 0, "delta": {"text": "A woman reads."}}
+    assert provider.open_calls == 1
+    reply["body"].close()
+
+
+@pytest.mark.parametrize(
+    ("region", "area"), [("us-gov-west-1", "us-gov"), ("us-west-2", "us"), ("ap-south-1", "global")]
+)
+def test_the_default_model_is_the_regions_own(provider, region, area):
+    describer = build(Settings(bedrock_url=provider.url, aws_region=region))
+
+    assert describer.model.startswith(f"{area}.anthropic.")
 
 
 def test_an_exception_event_keeps_its_type(sidecar, provider):

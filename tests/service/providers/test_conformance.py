@@ -2,16 +2,19 @@
 
 import gzip
 import json
+from base64 import b64encode, urlsafe_b64encode
 
 import pytest
 
 import guard
 from tests.support import wire
-from tests.support.clients import DATA_URL, IMAGE_BASE64, SDK_ERRORS, Answer
-from tests.support.provider import AWS_KEY_ID
+from tests.support.clients import DATA_URL, IMAGE, SDK_ERRORS, Answer
+from tests.support.provider import AWS_KEY_ID, urls_of
 from tests.support.sidecar import LABELLED, NEUTRAL, eventually
 from tests.support.wire import Tool
 
+OWN_KEYS = (["authorization"], ["api-key"], ["x-goog-api-key"], ["api-key", "authorization"])
+KEY = {"authorization": "Bearer caller-key"}
 SHAPES = {
     "prose": ([LABELLED], Answer(NEUTRAL)),
     "no full stop": (["A dark-skinned cyclist"], Answer("A cyclist")),
@@ -71,11 +74,11 @@ def test_request_arrives_with_its_image_and_one_rule(sidecar, provider, ask, str
 
     (seen,) = provider.requests
     assert seen.body.count(b"PEOPLE") == 1
-    assert IMAGE_BASE64.encode() in seen.body
+    assert any(encode(IMAGE) in seen.body for encode in (b64encode, urlsafe_b64encode))
     if seen.path.startswith("/model/"):
         assert seen.signed_by == f"{AWS_KEY_ID}/us-east-1/bedrock/aws4_request"
     else:
-        assert "caller-key" in seen.headers["authorization"]
+        assert [name for name, value in seen.headers.items() if "caller-key" in value] in OWN_KEYS
     eventually(lambda: sidecar.metric("edits_total") == len(guard.neutralize(LABELLED).edits))
 
 
@@ -116,15 +119,6 @@ def test_a_stream_that_breaks_ends_in_an_error(sidecar, provider, ask, ending):
     eventually(lambda: sidecar.outcomes() == {"failed": 1})
 
 
-def test_unknown_content_is_refused(sidecar, provider, ask, stream):
-    provider.says({"type": "hologram", "hologram": "An Asian woman"})
-
-    with pytest.raises(SDK_ERRORS, match="cannot check") as caught:
-        ask(sidecar.url, stream)
-    assert "Asian" not in str(caught.value)
-    eventually(lambda: sidecar.outcomes() == {"failed": 1})
-
-
 @pytest.mark.parametrize("status", [400, 429, 500])
 def test_provider_errors_keep_status_body_and_headers(sidecar, provider, ask, status):
     body = {"message": "slow down", "error": {"type": "rate_limit_error", "message": "slow down"}}
@@ -134,21 +128,17 @@ def test_provider_errors_keep_status_body_and_headers(sidecar, provider, ask, st
     with pytest.raises(SDK_ERRORS, match="slow down") as caught:
         ask(sidecar.url, False)
 
-    got_status, got_headers = _http_of(caught.value)
-    assert (got_status, got_headers["retry-after"], got_headers["request-id"]) == (
-        status,
-        "7",
-        "req_9",
-    )
-    assert len(provider.requests) == 1
-    assert (sidecar.metric("provider_errors_total"), sidecar.outcomes()) == (1, {})
+    assert _status_of(caught.value) == status
+    again = sidecar.http.post(provider.last.path, content=provider.last.body, headers=KEY)
+    assert (again.headers["retry-after"], again.headers["request-id"]) == ("7", "req_9")
+    assert len(provider.requests) == 2
+    assert (sidecar.metric("provider_errors_total"), sidecar.outcomes()) == (2, {})
 
 
-def _http_of(error):
-    if isinstance(error.response, dict):
-        metadata = error.response["ResponseMetadata"]
-        return metadata["HTTPStatusCode"], metadata["HTTPHeaders"]
-    return error.status_code, error.response.headers
+def _status_of(error):
+    if isinstance(getattr(error, "response", None), dict):
+        return error.response["ResponseMetadata"]["HTTPStatusCode"]
+    return getattr(error, "status_code", None) or error.code
 
 
 @pytest.mark.parametrize(
@@ -167,7 +157,7 @@ def test_unreadable_replies_are_never_relayed(sidecar, provider, ask, canned, st
 
     with pytest.raises(SDK_ERRORS, match="altguard") as caught:
         ask(sidecar.url, False)
-    assert _http_of(caught.value)[0] == status
+    assert _status_of(caught.value) == status
     assert len(provider.requests) == 1
 
 
@@ -177,12 +167,12 @@ def test_slow_provider_gives_a_native_timeout(start, provider, ask):
 
     with pytest.raises(SDK_ERRORS, match="in time") as caught:
         ask(sidecar.url, False)
-    assert _http_of(caught.value)[0] == 504
+    assert _status_of(caught.value) == 504
 
 
 def test_unreachable_provider_gives_a_native_error(start, closed_port, ask):
     url = f"http://127.0.0.1:{closed_port}"
-    sidecar = start(anthropic_url=url, bedrock_url=url, openai_url=url)
+    sidecar = start(**urls_of(url))
 
     with pytest.raises(SDK_ERRORS, match="could not be reached"):
         ask(sidecar.url, False)

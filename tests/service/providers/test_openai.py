@@ -5,7 +5,13 @@ import pydantic
 import pytest
 
 from tests.support import wire
-from tests.support.clients import CHAT_MESSAGES, RESPONSES_INPUT, openai_client
+from tests.support.clients import (
+    CHAT_MESSAGES,
+    RESPONSES_INPUT,
+    ask_responses,
+    azure_client,
+    openai_client,
+)
 from tests.support.sidecar import LABELLED, NEUTRAL, eventually
 from tests.support.wire import Tool
 
@@ -96,8 +102,9 @@ def test_a_tool_schema_that_forbids_unspecified_refuses(client, provider):
             **RESPONSE, include=["message.output_text.logprobs"]
         ),
         lambda client: client.responses.retrieve("resp_1"),
-        lambda client: client.batches.list(),
-        lambda client: client.files.content("file-1"),
+        lambda client: client.batches.create(
+            input_file_id="file-1", endpoint="/v1/completions", completion_window="24h"
+        ),
     ],
 )
 def test_ways_around_the_filter_are_refused_once(sidecar, provider, call):
@@ -183,3 +190,63 @@ def test_a_finished_stream_needs_no_done(client, provider):
     provider.edit_frames = lambda frames: frames[:-1]
 
     assert list(client.chat.completions.create(**CHAT, stream=True))[-1].usage
+
+
+def test_an_error_line_reaches_the_client_as_an_error(sidecar, client, provider):
+    provider.edit_frames = lambda frames: [frames[0], b'error: {"message": "out of room"}\n\n']
+
+    with pytest.raises(openai.APIError, match="out of room"):
+        list(client.chat.completions.create(**CHAT, stream=True))
+    eventually(lambda: sidecar.metric("provider_errors_total") == 1)
+
+
+def test_output_that_an_error_quotes_is_filtered(client, provider):
+    provider.answers(400, {"error": {"message": "bad call", "failed_generation": LABELLED}})
+
+    with pytest.raises(openai.BadRequestError) as caught:
+        client.chat.completions.create(**CHAT)
+    assert caught.value.body == {"message": "bad call", "failed_generation": NEUTRAL}
+
+
+def test_content_as_a_list_of_parts(sidecar, provider, stream):
+    def parts(text):
+        thought = {"type": "thinking", "thinking": [{"type": "text", "text": text}]}
+        return {"content": [thought, {"type": "text", "text": text}]}
+
+    provider.says(parts(LABELLED))
+
+    reply = sidecar.http.post("/v1/chat/completions", json=CHAT | {"stream": stream})
+
+    assert reply.text.count(NEUTRAL) == 2
+    assert "Asian" not in reply.text
+
+
+def test_azures_verdicts_stay_even_after_the_finish_marker(sidecar, provider):
+    verdict = {"hate": {"filtered": False, "severity": "safe"}}
+    first, *chunks, done = wire.chat_chunks([wire.Text("A dark-skinned cyclist")])
+    for chunk in chunks:
+        for choice in chunk["choices"]:
+            choice["content_filter_results"] = verdict
+    opening = {
+        "id": "",
+        "choices": [],
+        "prompt_filter_results": [{"content_filter_results": verdict}],
+    }
+    late = {"id": "", "choices": [{"index": 0, "content_filter_results": verdict}]}
+    provider.edit_frames = lambda _: map(wire.sse, [opening, first, *chunks, late, done])
+
+    got = [
+        c.to_dict() for c in azure_client(sidecar.url).chat.completions.create(**CHAT, stream=True)
+    ]
+
+    choices = [choice for chunk in got for choice in chunk["choices"]]
+    assert (got[0], got[-1]) == (opening, late)
+    assert [choice.get("content_filter_results") for choice in choices[1:]] == [verdict] * 6
+    assert "".join(choice.get("delta", {}).get("content", "") for choice in choices) == "A cyclist"
+
+
+def test_azure_serves_responses_too(sidecar, provider, stream):
+    provider.says(LABELLED)
+
+    assert ask_responses(sidecar.url, stream, azure_client).text == NEUTRAL
+    assert provider.last.path == "/openai/responses?api-version=2025-04-01-preview"
