@@ -71,6 +71,10 @@ class Asides:
         self._latest: dict[Place, str] = {}
         self._delivered: dict[Place, str] = {}
 
+    @property
+    def is_idle(self) -> bool:
+        return not (self._runs or self._waiting)
+
     def filter_reply(self, reply: Json) -> None:
         places: dict[Place, list[_Slot]] = {}
         for slot in self._find(reply):
@@ -86,7 +90,7 @@ class Asides:
             self._count += 1
             for slot in self._find(event.data):
                 self._take(slot, event)
-        if not (self._runs or self._waiting):
+        if self.is_idle:
             return events
         self._waiting += events
         for place, run in list(self._runs.items()):

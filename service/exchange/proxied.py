@@ -158,9 +158,12 @@ class Proxied(Exchange):
 
     def feed(self, chunk: bytes) -> bytes:
         """What may go out now. An empty chunk is the end. If this raises, go on to `finish`."""
-        if not self._ending:
-            with self.tolerating(), _expecting_format():
+        try:
+            if not self._ending:
                 self._read(chunk)
+        except Exception:  # entered only now, since most chunks bring a single token
+            with self.tolerating(), _expecting_format():
+                raise
         output = self._take_output()
         return output if self.admission.enforces else chunk
 
@@ -205,13 +208,18 @@ class Proxied(Exchange):
             self._release([], is_last=True)
 
     def _release(self, events: list[Event], is_last: bool) -> None:
+        if len(events) == 1 and self._asides.is_idle and not self._is_due(events[0]):
+            return
         for event in self._asides.filter_events(events, is_last):
             self._send(event)
 
+    def _is_due(self, event: Event) -> bool:
+        if not event.is_filler:
+            return True
+        return not self._output and time.monotonic() - self._last_sent > _KEEP_ALIVE_SECONDS
+
     def _send(self, event: Event) -> None:
-        if not event.is_filler or (
-            not self._output and time.monotonic() - self._last_sent > _KEEP_ALIVE_SECONDS
-        ):
+        if self._is_due(event):
             self._output.append(self._framing.encode(event))
 
     def _take_output(self) -> bytes:

@@ -91,6 +91,15 @@ def print_targets(figures):
             5,
         ),
         ("CPU at 30 MB, times that at 300 KB", ratio((GUARD, HUGE), own), "at most", 100),
+        *(
+            (
+                f"{NAMES[work]}, times the earlier",
+                ratio((GUARD, work), (EARLIER, work)),
+                "at most",
+                1,
+            )
+            for work in (USUAL, STREAMED)
+        ),
         ("Resident MB, at rest after load", figures.median("resident", GUARD), "at most", 120),
         ("Seconds to ready", figures.median("ready", GUARD), "at most", 2),
         (f"Replies not neutralized, of {checked:,}", faults, "at most", 0),
