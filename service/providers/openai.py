@@ -14,7 +14,7 @@ from service.providers.aws import Aws
 from service.providers.base import Handling, Outgoing, Provider, Route, Usage
 from service.providers.describers.base import Describer, Question
 from service.providers.upstream import HttpDescriber
-from service.wire.chat import ChatFormat
+from service.wire.chat import ChatFormat, openai_error
 from service.wire.responses import ResponsesFormat
 
 _AWS_SERVICE = re.compile("bedrock-(runtime|mantle)")
@@ -58,9 +58,7 @@ class OpenAICompatible(Provider):
     """Where the guard's own calls find that API, under the base URL."""
 
     def error_body(self, error: RequestError) -> Json:
-        kind = "invalid_request_error" if error.status < 500 else "api_error"
-        message = f"altguard: {error.message}"
-        return {"error": {"message": message, "type": kind, "param": None, "code": error.reason}}
+        return openai_error(error)
 
     def describer(self, model: str | None) -> Describer:
         return _Describer(self, model)

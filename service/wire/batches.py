@@ -31,6 +31,11 @@ _OPENAI_FORMATS: dict[str, FormatFor | None] = {
 }
 _EMBEDDING_INPUT = frozenset({"inputText", "inputImage", "content", "texts"})
 _TYPED_CONTENT = re.compile(rb'"content"\s*:\s*("|\[\s*\{\s*"type")')
+_ENVELOPE = frozenset(
+    {"id", "custom_id", "key", "recordId", "metadata", "error", "status"}
+    | {"result", "response", "modelOutput"}
+)
+_BESIDE = "beside the reply"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -196,28 +201,31 @@ class Results(NamedTuple):
         except (ValueError, RecursionError, TypeError, AttributeError):
             line, result = None, None
         reply = dig(line, *result.path) if result else None
-        if result and (not reply or _has_no_text(line, reply)):
-            return data
         request = dig(line, "modelInput") or dig(line, "request") or {}
+        # Beside an echoed request stand the caller's own columns. Other new fields are read.
+        is_enveloped = result and result.path and not request
+        beside = {key: line[key] for key in line.keys() - _ENVELOPE} if is_enveloped else {}
+        if result and (_has_no_text(line, reply) if reply else not beside):
+            return data
         model = dig(reply, "model") or dig(reply, "modelVersion")
         kind = partial(
             Proxied, Endpoint(self.provider, _format_of(reply), model), json_bytes(request)
         )
-        raw = json_bytes(reply)
+        raw = json_bytes(reply | {_BESIDE: beside} if beside and isinstance(reply, dict) else reply)
         try:
             with self.serve(kind) as exchange:
                 filtered = exchange.recall(raw)
         except RequestError as error:
             if not result or not result.path:
                 return json_bytes(_openai_failure(error))
-            del line[result.path[0]]
-            return json_bytes(line | result.failure(error))
+            kept = {key: line[key] for key in line if key not in beside and key != result.path[0]}
+            return json_bytes(kept | result.failure(error))
         if not result or filtered == raw:
             return data
         if not result.path:
             return filtered
-        dig(line, *result.path[:-1])[result.path[-1]] = json_value(filtered)
-        return json_bytes(line)
+        reply = dig(line, *result.path[:-1])[result.path[-1]] = json_value(filtered)
+        return json_bytes(line | reply.pop(_BESIDE, {}))
 
 
 def _inline_results(value: object) -> Iterator[list[Any]]:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from service.exchange.body import Body, Json, add_to_turn, checked, dig, objects, with_rule
-from service.exchange.errors import bad_request, uncheckable, unguardable
+from service.exchange.errors import RequestError, bad_request, uncheckable, unguardable
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
 from service.exchange.texts import Channel, Texts, moved
@@ -126,8 +126,9 @@ class ChatFormat(Format):
         return self.texts.open(self._schema(slot), "json" if slot.key == "arguments" else None)
 
     def filter_reply(self, reply: Json) -> None:
-        for choice in reply["choices"]:
-            message = choice["message"]
+        self.has_failed = "choices" not in reply and bool(reply.get("error"))
+        for choice in () if self.has_failed else reply["choices"]:
+            message = choice.get("message") or {}  # Azure's filter leaves none
             slots = list(_slots(message))
             parts = [slot for slot in slots if slot.key == "text"]
             if parts:
@@ -240,6 +241,16 @@ class ChatFormat(Format):
 
     def is_last(self, event: Event) -> bool:
         return event.name == DONE
+
+    def error_event(self, error: RequestError, body: Json) -> Event:
+        return Event("", openai_error(error))
+
+
+def openai_error(error: RequestError) -> Json:
+    """In a stream, OpenAI's SDKs know no other shape, whoever the provider is."""
+    kind = "invalid_request_error" if error.status < 500 else "api_error"
+    message = f"altguard: {error.message}"
+    return {"error": {"message": message, "type": kind, "param": None, "code": error.reason}}
 
 
 def _is_part_of_reply(choice: Json) -> bool:

@@ -109,6 +109,8 @@ class OllamaChatFormat(_Ollama):
     def add_rule_to_user(self, rule: str) -> None:
         if self.body.items_of("messages"):
             add_to_turn(self.body, "messages", "content", rule, {})
+        elif self.body.get("messages"):
+            raise bad_request("messages must be a list")
 
 
 class OllamaGenerateFormat(_Ollama):

@@ -9,7 +9,7 @@ from service.exchange.errors import RequestError, bad_request, uncheckable, ungu
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
 from service.exchange.texts import Channel, Texts
-from service.wire.chat import move_annotation
+from service.wire.chat import move_annotation, openai_error
 from service.wire.sse import COMMENT, DONE, ServerSentEvents
 
 # Streamed texts, by the middle of their events' names, and the key of the whole in `.done`.
@@ -239,6 +239,7 @@ class ResponsesFormat(Format):
 
     def error_event(self, error: RequestError, body: Json) -> Event:
         # The flat fields are the documented event; the SDK raises only on the nested one.
+        body = openai_error(error)
         return Event("error", body["error"] | body | {"type": "error"})
 
 

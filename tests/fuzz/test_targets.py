@@ -1,5 +1,6 @@
-"""Fuzzing is outside the test run. This only keeps its targets in step with the code."""
+"""Fuzzing is outside the test run. This keeps its targets in step, and tries a few inputs."""
 
+import random
 from importlib import import_module
 
 import pytest
@@ -23,3 +24,10 @@ def test_a_target_passes_on_its_seeds(name):
     assert target.SEEDS
     for seed in target.SEEDS[:90]:
         target.check(seed)
+
+
+def test_no_label_gets_out_of_a_damaged_reply():
+    target, rng = import_module("tests.fuzz.replies"), random.Random(1)
+
+    for seed in target.SEEDS * 12:
+        target.check(seed + rng.randbytes(8))

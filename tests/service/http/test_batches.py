@@ -210,6 +210,23 @@ def test_errors_pass_and_a_line_that_cannot_be_read_does_not(sidecar, batches):
     assert ("Asian" in text, sidecar.outcomes()) == (False, {"failed": 2})
 
 
+def test_a_new_field_beside_a_result_is_read_too(sidecar, batches):
+    batches.edit_results = lambda results: [
+        results[0] | {"raw": LABELLED},
+        {"status": "", "raw": LABELLED},
+    ]
+    clients.anthropic_client(sidecar.url).messages.batches.create(
+        requests=[{"custom_id": "a", "params": REQUEST}]
+    )
+
+    first, second = map(
+        json.loads, sidecar.http.get("/v1/messages/batches/b1/results").iter_lines()
+    )
+
+    assert (first["raw"], list(first)) == (NEUTRAL, ["custom_id", "result", "raw"])
+    assert list(second) == ["status", "error"]
+
+
 @pytest.mark.parametrize("content", [LABELLED.encode(), lines([{"alt": LABELLED}])])
 def test_a_download_that_is_no_batch_is_refused(sidecar, provider, content):
     provider.answers(200, content)

@@ -8,6 +8,7 @@ from tests.support import wire
 from tests.support.clients import (
     CHAT_MESSAGES,
     RESPONSES_INPUT,
+    ask_chat,
     ask_responses,
     azure_client,
     openai_client,
@@ -250,3 +251,27 @@ def test_azure_serves_responses_too(sidecar, provider, stream):
 
     assert ask_responses(sidecar.url, stream, azure_client).text == NEUTRAL
     assert provider.last.path == "/openai/responses?api-version=2025-04-01-preview"
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcomes"),
+    [
+        ({"choices": [{"index": 0, "finish_reason": "content_filter"}]}, {"clean": 1}),
+        ({"error": {"code": "content_filter"}}, {}),
+    ],
+    ids=["no message", "an error with status 200"],
+)
+def test_what_azures_filter_withholds_passes(sidecar, provider, reply, outcomes):
+    provider.answers(200, reply)
+
+    assert sidecar.http.post("/v1/chat/completions", json=CHAT).json() == reply
+    assert sidecar.outcomes() == outcomes
+
+
+@pytest.mark.parametrize("ask", [ask_chat, ask_responses])
+def test_a_broken_stream_raises_whichever_provider_serves_the_format(sidecar, provider, ask):
+    provider.edit_frames = lambda frames: frames[:2]
+
+    with pytest.raises(openai.APIError, match="ended early"):
+        ask(sidecar.url, True, lambda url: openai_client(url, "ABSK-of-bedrock"))
+    assert provider.last.path.startswith("/openai/v1/")
