@@ -54,7 +54,7 @@ def _in_scorer(sample):
         _crash(sample)
 
 
-def _in_request(_, texts, body):
+def _in_request(_, texts, body, model=""):
     if b"REQUEST" in body.encode():
         _crash(body.encode(), vars(texts))
 
