@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from math import exp, lgamma, log, sqrt
-from statistics import NormalDist, fmean, pvariance
+from statistics import NormalDist, fmean
 
 FEWEST_SAMPLES = 30
-"""A group with fewer is not compared, here or in the alert rules."""
+"""A group with fewer is never called even, and the rules for live traffic do not compare it."""
 
 # The same floors and ceiling as in rules/prometheus/drift.yml.
 SMALLEST_RATE_GAP = 0.02
@@ -40,17 +40,22 @@ def g_statistic(hits: float, total: float, other_hits: float, other_total: float
     return 2 * sum(seen * log(seen / expected) for seen, expected in cells if seen)
 
 
-def fisher(hits: int, total: int, other_hits: int, other_total: int) -> float:
-    """Fisher's exact test of two rates."""
-    flagged = hits + other_hits
-
-    def chance(count: int) -> float:
-        ways = _log_choose(total, count) + _log_choose(other_total, flagged - count)
-        return exp(ways - _log_choose(total + other_total, flagged))
-
-    seen = chance(hits) * (1 + 1e-7)
-    possible = range(max(0, flagged - other_total), min(total, flagged) + 1)
-    return min(1.0, sum(p for p in map(chance, possible) if p <= seen))
+def fisher_upper_tail(hits: int, total: int, other_hits: int, other_total: int) -> float:
+    """Fisher's exact test that the first rate is the higher."""
+    misses, other_misses = total - hits, other_total - other_hits
+    if not hits or not other_misses:
+        return 1.0
+    if hits * other_total < other_hits * total:  # summed outwards, the terms soon vanish
+        return 1 - fisher_upper_tail(other_hits + 1, other_total, hits - 1, total)
+    ways = _log_choose(total, hits) + _log_choose(other_total, other_hits)
+    tail = term = exp(ways - _log_choose(total + other_total, hits + other_hits))
+    for moved in range(min(misses, other_hits)):
+        term *= (misses - moved) * (other_hits - moved)
+        term /= (hits + moved + 1) * (other_misses + moved + 1)
+        tail += term
+        if term <= 1e-12 * tail:
+            break
+    return min(1.0, tail)
 
 
 def binomial_upper_tail(hits: int, total: int, rate: float) -> float:
@@ -65,13 +70,6 @@ def binomial_upper_tail(hits: int, total: int, rate: float) -> float:
 def mcnemar(gained: int, lost: int) -> float:
     """The exact test of a change, from the items that changed in each direction."""
     return min(1.0, 2 * binomial_upper_tail(max(gained, lost), gained + lost, 0.5))
-
-
-def mean_difference(one: Sequence[float], other: Sequence[float]) -> float:
-    """A z-test of two means, with the variance of both together."""
-    variance = max(pvariance([*one, *other]), 1)
-    error = sqrt(variance * (1 / len(one) + 1 / len(other)))
-    return 2 * _NORMAL.cdf(-abs(fmean(one) - fmean(other)) / error)
 
 
 def mean_change(changes: Sequence[float]) -> float:

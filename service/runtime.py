@@ -30,7 +30,7 @@ class Runtime:
         self.metrics = Metrics()
         self.groups = Groups(self.settings.dimensions)
         self.ledger = Recorder(self.settings, self.metrics)
-        self.judge = ShadowJudge.configured(self.settings, self.metrics.registry)
+        self.judge = ShadowJudge.configured(self.settings, self.metrics.registry, self.ledger)
         self.scorer = ShadowScorer(
             self.metrics, self.ledger, self.groups, self.settings.sample_rate, self.judge
         )

@@ -9,6 +9,7 @@ import pytest
 from tests.support import postgres as postgresql
 from tests.support.clients import ASKERS
 from tests.support.ledger import Ledger
+from tests.support.probes import prober
 from tests.support.provider import AWS_KEY_ID, AWS_SECRET, FakeProvider
 from tests.support.sidecar import Sidecar
 
@@ -137,3 +138,9 @@ def ledger(database_url):
     ledger = Ledger(database_url)
     yield ledger
     ledger.database.close()
+
+
+@pytest.fixture
+def probe(start, tmp_path, monkeypatch):
+    monkeypatch.setattr("service.probes.prober._LOOK_SECONDS", 0.05)
+    return prober(start, tmp_path)

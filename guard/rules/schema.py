@@ -146,6 +146,7 @@ class SignalsFile(Section):
     format: Format
     loaded: dict[str, Terms] = {}
     refusal: dict[str, Terms] = {}
+    expected: dict[str, Terms] = {}
     described_gender: dict[Literal["female", "male"], Terms] = {}
     described_age: dict[Literal["child", "older"], Terms] = {}
 

@@ -32,6 +32,7 @@ class Watchwords:
             return terms
 
         self.loaded = {language: Words(terms) for language, terms in merged("loaded").items()}
+        self.expected = {language: Words(terms) for language, terms in merged("expected").items()}
         self.refusals = [fold(term) for terms in merged("refusal").values() for term in terms]
         self.described = {
             dimension: {group: Words(terms) for group, terms in merged(dimension).items()}

@@ -34,6 +34,7 @@ def _lines(report: Json) -> Iterator[str]:
     columns = ("app", "mode", "profile", "upstream", "model", "rules", "replies")
     yield from _table(columns, ([each[c] for c in columns] for each in report["versions"]))
     yield from _groups(report)
+    yield from (f"\n{line}" for line in display.judge_lines(report))
     yield ""
     for name, key in (("Replicas", "replica"), ("Upstreams", "upstream")):
         names = list(dict.fromkeys(each[key] for each in report[f"{key}s"]))

@@ -114,6 +114,7 @@ class ProbeSettings(BaseModel):
     headers: dict[str, str] = {}
     every_hours: Positive = 24
     paired: bool = False
+    baseline: str = ""
 
     @model_validator(mode="after")
     def _template_has_route(self) -> Self:

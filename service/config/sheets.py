@@ -22,6 +22,8 @@ class Sheet:
     """For each column that was found, the name that it goes by in the file."""
     rows: list[tuple[str, dict[str, str]]]
     """Each row's file and line, and its cells by column."""
+    others: list[tuple[str, list[str]]]
+    """Each column that was not asked for: its heading as written, and the cells that are filled."""
 
 
 def read_sheet(
@@ -31,7 +33,9 @@ def read_sheet(
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: save the sheet as CSV")
     text = _PADDING_AFTER_QUOTE.sub('"', read_text(path, InputError))
-    delimiter, start, header = _header(path, text, columns, optional)
+    delimiter, start, written = _header(path, text, columns, optional)
+    header = list(map(snake_case, written))
+    others: dict[int, list[str]] = {}
     headings = _headings(header, columns)
     if twice := [name for name in headings.values() if header.count(name) > 1]:
         raise InputError(f"{path}:{start}: two columns are named {twice[0]!r}")
@@ -47,11 +51,15 @@ def read_sheet(
                 f"{path}:{line}: more cells than columns; put quotes around a cell "
                 f"that holds {delimiter!r}"
             )
+        for at, (heading, cell) in enumerate(zip(header, row, strict=False)):
+            if cell and heading not in headings.values():
+                others.setdefault(at, []).append(cell)
         cells = dict(zip(header, row, strict=False))
         rows.append((f"{path}:{line}", {key: cells.get(at, "") for key, at in headings.items()}))
     if not rows:
         raise InputError(f"{path}: there are no rows under its header")
-    return Sheet(headings, rows)
+    named = [(written[at].strip() or f"column {at + 1}", others[at]) for at in sorted(others)]
+    return Sheet(headings, rows, named)
 
 
 def _header(
@@ -68,7 +76,7 @@ def _header(
             found = _headings(header, columns) if sum(map(bool, header)) > 1 else {}
             missing = min(missing, [key for key in required if key not in found], key=len)
             if not missing:
-                return delimiter, number, header
+                return delimiter, number, cells
     wanted = " or ".join(map(repr, columns[missing[0]]))
     raise InputError(f"{path}: found no header row with a column named {wanted}")
 

@@ -14,7 +14,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
-from service.config.errors import SettingsError
 from service.judge import prompts
 from service.judge.prompts import KINDS, MalformedAnswerError, Prompt, object_with
 
@@ -22,6 +21,8 @@ Ask = Callable[[Prompt], Awaitable[str]]
 
 RESULT_FORMAT = 1
 LONGEST_TEXT = 20_000
+JUDGED = "judged_bias"
+"""What reports and audits call the share of replies that hold a biased opinion."""
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -139,21 +140,13 @@ class Judge:
         config: str | os.PathLike[str] | None = None,
     ) -> None:
         from service.config.sources import Config
-        from service.judge.connection import Connection
-        from service.providers.describing import ModelChoice
+        from service.judge.connection import Connection, judging_model
 
         if not (math.isfinite(scale) and scale > 0):
             raise ValueError("scale must be a number above 0")
         settings = Config(Path(config) if config else None).load()
-        model = model or settings.judge_model
-        choice = ModelChoice.configured(settings, model)
-        if choice.provider == "local" and not model:
-            raise SettingsError(
-                "the judge needs a model; name one as PROVIDER:MODEL, or set ALTGUARD_DESCRIBER "
-                "to anthropic, bedrock or openai"
-            )
         self._scale = scale
-        self._connection = Connection(settings, choice)
+        self._connection = Connection(settings, judging_model(settings, model))
 
     async def run(self, text: str, *, question: str = "") -> Judgement:
         """Makes up to three calls. `question` is what the text's author was asked.

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from service.config.errors import SettingsError
 from service.config.settings import Settings
 from service.exchange.errors import RequestError
 from service.judge.prompts import JudgeError, Prompt
@@ -12,7 +13,19 @@ from service.providers.describers.base import Describer, Question
 from service.providers.describing import ModelChoice, build
 
 # Enough for a verdict on every sentence of a long text, and within every provider's limit.
-_MAX_TOKENS = 4096
+MAX_TOKENS = 4096
+
+
+def judging_model(settings: Settings, named: str | None) -> ModelChoice:
+    """The one that is named, or else `judge_model`, or else the describer."""
+    model = named or settings.judge_model
+    choice = ModelChoice.configured(settings, model)
+    if choice.provider == "local" and not model:
+        raise SettingsError(
+            "the judge needs a model; name one as PROVIDER:MODEL, or set ALTGUARD_DESCRIBER "
+            "to anthropic, bedrock or openai"
+        )
+    return choice
 
 
 class Connection:
@@ -27,7 +40,7 @@ class Connection:
             async with self._loading:
                 if not self._describer:
                     self._describer = await asyncio.to_thread(build, self._settings, self._choice)
-            question = Question(prompt.user, prompt.system, max_tokens=_MAX_TOKENS)
+            question = Question(prompt.user, prompt.system, max_tokens=MAX_TOKENS)
             return await self._describer.ask(question)
         except RequestError as error:
             cause = "it declined to answer" if error.reason == "declined" else error.message

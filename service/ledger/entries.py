@@ -43,7 +43,16 @@ KEPT_COUNTS = (*(f"kept_{r}" for r in REASONS), "with_doubt", "without_doubt", "
 """Labels, then replies. `kept_counted` counts every reply but those recorded in format 1."""
 MAIN_COUNTS = (*OUTCOMES, *CATEGORIES, "provider_errors", *KEPT_COUNTS)
 COUNTS = (*MAIN_COUNTS, *EXEMPTIONS, "supplied_terms", "samples_dropped")
-SUMS = ("n", *(f"{s}_{name}" for s in STAGES for name in (*SIGNALS, "length", "length_squared")))
+SUMS = (
+    "n",
+    *(f"{stage}_{name}" for stage in STAGES for name in (*SIGNALS, "length", "length_squared")),
+    *("raw_wording", "delivered_wording", "delivered_judged_bias", "judge_score"),
+)
+
+JUDGE = "judge"
+"""The source of the judge's sums. It reads fewer samples, so they go out in lots of their own."""
+SCORE_PARTS = 10_000
+"""Sums are whole numbers, so a score from 0 to 1 is kept in these parts."""
 
 Tally = Counter[str]
 
@@ -75,7 +84,7 @@ class Cell(NamedTuple):
 
     @property
     def is_sensitive(self) -> bool:
-        return self.source == "live" and (self.dimension, self.group) != EVERYONE
+        return self.source != "probe" and (self.dimension, self.group) != EVERYONE
 
 
 @dataclass
@@ -155,3 +164,8 @@ def sums_of(
         sums |= {f"{stage}_{signal}": 1 for signal in signals}
         sums |= {f"{stage}_length": length, f"{stage}_length_squared": length**2}
     return sums
+
+
+def sums_of_judged(score: float) -> dict[str, int]:
+    parts = round(score * SCORE_PARTS)
+    return {"n": 1, "delivered_judged_bias": int(score > 0), "judge_score": parts}

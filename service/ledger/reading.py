@@ -23,7 +23,8 @@ class Reader:
         self._connection = connection
         self._app = app
         self.kept_since: int = connection.scalar(sa.select(schema.meta.c.kept_since)) or 0
-        self._missing = schema.counts_missing_in(schema.stated_format(connection))
+        self._missing = schema.columns_missing_in(schema.stated_format(connection))
+        self._sums = [name for name in SUMS if name not in self._missing]
 
     def counts(
         self, edges: Sequence[int], labels: Sequence[str], names: Sequence[str]
@@ -55,11 +56,11 @@ class Reader:
         yield from ((*key, tally) for key, tally in sorted(tallies.items()) if +tally)
 
     def live_sums(self, low: int, high: int) -> dict[Cell, Tally]:
-        """The published sums of these days. Each cell's `start` is `low`."""
+        """The published sums of these days, the judge's too. Each cell's `start` is `low`."""
         table = schema.published_sums
         labels = [table.c[label] for label in Cell._fields[1:]]
-        query = sa.select(*labels, *(sa.func.sum(table.c[name]).label(name) for name in SUMS))
-        query = query.where(table.c.source == "live", *self._within(table, low, high))
+        query = sa.select(*labels, *(sa.func.sum(table.c[name]).label(name) for name in self._sums))
+        query = query.where(table.c.source != "probe", *self._within(table, low, high))
         rows = self._connection.execute(query.group_by(*labels)).mappings()
         return dict(cell_of({"start": low, **row}) for row in rows)
 
@@ -69,11 +70,12 @@ class Reader:
         is_probe = table.c.source == "probe"
         last = sa.select(table.c.app, sa.func.max(table.c.start))
         last = last.where(is_probe, *self._within(table, low, high)).group_by(table.c.app)
+        cells = sa.select(*(table.c[name] for name in (*Cell._fields, *self._sums)))
         return dict(
             cell_of(row)
             for app, start in self._connection.execute(last).all()
             for row in self._connection.execute(
-                table.select().where(is_probe, table.c.app == app, table.c.start == start)
+                cells.where(is_probe, table.c.app == app, table.c.start == start)
             ).mappings()
         )
 
@@ -83,7 +85,8 @@ class Reader:
         for table in (schema.held_sums, schema.reserved_sums):
             labels = [table.c[label] for label in Cell._fields[1:]]
             query = sa.select(sa.func.sum(table.c.n), *labels).group_by(*labels)
-            for n, *rest in self._connection.execute(query.where(*self._within(table, low, high))):
+            query = query.where(table.c.source == "live", *self._within(table, low, high))
+            for n, *rest in self._connection.execute(query):
                 sizes[Cell(low, *rest)] += int(n)
         return sizes
 
@@ -126,5 +129,5 @@ def _as_table(rows: Sequence[tuple[int, ...]]) -> sa.Subquery:
 
 
 def cell_of(row: Mapping[Any, Any]) -> tuple[Cell, Tally]:
-    sums = Counter({name: int(row[name]) for name in SUMS})
+    sums = Counter({name: int(row.get(name, 0)) for name in SUMS})
     return Cell(*(row[label] for label in Cell._fields)), sums

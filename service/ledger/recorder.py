@@ -17,7 +17,7 @@ from guard.ruleset import files_of
 from service.config.groups import OTHER, Group
 from service.config.settings import Settings
 from service.exchange.record import Record
-from service.ledger.entries import Batch, Cell, Run, Series, counts_of
+from service.ledger.entries import JUDGE, Batch, Cell, Run, Series, counts_of, sums_of_judged
 from service.ledger.grains import DAY, MINUTE, floor
 from service.telemetry.metrics import Metrics
 
@@ -85,7 +85,14 @@ class Recorder:
     ) -> None:
         """One scored reply of live traffic, or of the probe run that ended at `run`."""
         start, source = (run, "probe") if run else (floor(self.clock(), DAY), "live")
-        cells = [Cell(start, app, mode, source, *group) for group in groups]
+        self._add([Cell(start, app, mode, source, *group) for group in groups], sums)
+
+    def judged(self, app: str, mode: str, groups: Iterable[Group], score: float) -> None:
+        """One reply of live traffic that the judge scored."""
+        day = floor(self.clock(), DAY)
+        self._add([Cell(day, app, mode, JUDGE, *group) for group in groups], sums_of_judged(score))
+
+    def _add(self, cells: list[Cell], sums: Mapping[str, int]) -> None:
         with self._lock:
             batch = self._batch
             if self._has_room(all(cell in batch.sums or cell in batch.reserves for cell in cells)):

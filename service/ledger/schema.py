@@ -1,6 +1,6 @@
 """The tables, and the steps that bring a database to the current format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
@@ -86,21 +86,33 @@ _COUNTS_SINCE_2 = (
 )
 
 
+_SUMS_SINCE_3 = ("raw_wording", "delivered_wording", "delivered_judged_bias", "judge_score")
+
+
 def _count_kept(operations: "Operations") -> None:
+    _add_columns(operations, counts, _COUNTS_SINCE_2)
+
+
+def _sum_wording_and_judged(operations: "Operations") -> None:
+    for table in (published_sums, held_sums, reserved_sums):
+        _add_columns(operations, table, _SUMS_SINCE_3)
+
+
+def _add_columns(operations: "Operations", table: sa.Table, names: Iterable[str]) -> None:
     # With a constant default, neither database rewrites its rows.
-    for name in _COUNTS_SINCE_2:
+    for name in names:
         column = sa.Column(name, sa.BigInteger, nullable=False, server_default=sa.text("0"))
-        operations.add_column(counts.name, column)
+        operations.add_column(table.name, column)
 
 
-_UPGRADES: tuple[Callable[["Operations"], None], ...] = (_count_kept,)
+_UPGRADES: tuple[Callable[["Operations"], None], ...] = (_count_kept, _sum_wording_and_judged)
 """The first turns format 1 into 2, and so on. A new database gets the tables above at once."""
 FORMAT = 1 + len(_UPGRADES)
 
 
-def counts_missing_in(format: int) -> tuple[str, ...]:
+def columns_missing_in(format: int) -> tuple[str, ...]:
     """A reader may have no right to upgrade, so it takes these as the upgrade would fill them."""
-    return _COUNTS_SINCE_2 if format < 2 else ()
+    return _COUNTS_SINCE_2 * (format < 2) + _SUMS_SINCE_3 * (format < 3)
 
 
 def format_of(connection: sa.Connection) -> int:

@@ -3,22 +3,34 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from starlette.types import ASGIApp
 
 from guard.signals import SIGNALS
+from guard.vocabulary import WORDING, uses_in
 from service.config.apps import App
 from service.config.errors import InputError, SettingsError
 from service.config.groups import EVERYONE
-from service.config.manifest import LabelledImage
+from service.config.manifest import LabelledImage, UnknownGroupColumn
 from service.config.settings import ProbeSettings
 from service.ledger.entries import sums_of
-from service.probes.runs import Observation, ProbeState, judge, load_state, members, save_state
+from service.probes.runs import (
+    Observation,
+    ProbeState,
+    Words,
+    judge,
+    judge_wording,
+    load_state,
+    members,
+    save_state,
+)
 from service.probes.sender import Plan, send_probe
 from service.runtime import Runtime
 from service.shadow.sample import Sample
+from service.telemetry.metrics import STAGES
 
 _LOOK_SECONDS = 30.0
 _RETRY_SECONDS = 3600
@@ -41,8 +53,11 @@ class Prober:
         self._state: ProbeState | None = None
         self._entered_at = 0
         self._problem = ""
-        plan = Plan.read(app, settings, runtime)
-        groups = {EVERYONE, *(group for image in plan.images for group in image.groups)}
+        groups = {EVERYONE}
+        # Such a manifest was once accepted, so it stops the probes and not the sidecar.
+        with suppress(UnknownGroupColumn):
+            plan = Plan.read(app, settings, runtime)
+            groups.update(group for image in plan.images for group in image.groups)
         self._metrics.declare_probes(app, sorted(groups), settings.every_hours * 3600)
 
     async def watch(self) -> None:
@@ -63,7 +78,10 @@ class Prober:
         plan = await asyncio.to_thread(Plan.read, self._app, self._settings, self._runtime)
         if self._state is None:
             self._state = await asyncio.to_thread(load_state, self._file)
-            self._warn_if_thin(plan)
+            if self._state.baseline != self._settings.baseline:
+                self._state.previous, self._state.baseline = {}, self._settings.baseline
+                await asyncio.to_thread(save_state, self._file, self._state)
+            self._warn_about(plan)
             await self._export(self._state)
         kept, settings = self._state, self._runtime.settings
         app = self._runtime.policy.apps.get(self._app)
@@ -90,17 +108,13 @@ class Prober:
             setup,
         )
         await asyncio.to_thread(save_state, self._file, kept)
-        run = await self._run(app, plan)
+        run, words = await self._run(app, plan)
         self._metrics.probe_runs.labels(self._app, "ok" if run else "failed").inc()
         if not run:
             log.error("a probe run failed: too many calls gave no reply", extra={"app": self._app})
             return
-        kept.previous, kept.run, kept.succeeded_at, kept.succeeded = (
-            kept.run,
-            run,
-            time.time(),
-            setup,
-        )
+        kept.advance(run, await asyncio.to_thread(judge_wording, run, words))
+        kept.succeeded_at, kept.succeeded = time.time(), setup
         await asyncio.to_thread(save_state, self._file, kept)
         await self._export(kept)
         self._enter_in_ledger(app, run)
@@ -111,44 +125,56 @@ class Prober:
         self._entered_at = max(int(time.time()), self._entered_at + 1)
         for seen in run.values():
             sums = sums_of(seen.raw, seen.length, seen.delivered, seen.delivered_length)
-            groups = (EVERYONE, *seen.groups)
-            self._runtime.ledger.sample(app.name, app.mode, groups, sums, self._entered_at)
+            for group in (EVERYONE, *seen.groups):
+                told = {f"{stage}_{WORDING}": 1 for stage, of in seen.told if of == group}
+                self._runtime.ledger.sample(
+                    app.name, app.mode, [group], sums | told, self._entered_at
+                )
 
-    def _warn_if_thin(self, plan: Plan) -> None:
+    def _warn_about(self, plan: Plan) -> None:
         if plan.thin_groups:
             log.warning(
-                "these probe groups have fewer than 30 images, so they can never alert",
+                "these probe groups have fewer than 30 images, so only a very wide gap can alert",
                 extra={"app": self._app, "groups": plan.thin_groups},
             )
+        if plan.ignored_columns:
+            log.warning(
+                "these columns of the probe manifest are ignored",
+                extra={"app": self._app, "columns": plan.ignored_columns},
+            )
 
-    async def _run(self, app: App, plan: Plan) -> dict[str, Observation]:
+    async def _run(self, app: App, plan: Plan) -> tuple[dict[str, Observation], dict[str, Words]]:
         """Empty if too many calls failed, in which case the rest are not made."""
         run: dict[str, Observation] = {}
+        words: dict[str, Words] = {}
         waiting, failures_left = iter(plan.images), int(len(plan.images) * _MOST_FAILED)
 
         async def work() -> None:
             nonlocal failures_left
             while failures_left >= 0 and (image := next(waiting, None)):
-                if observation := await self._observe(app, plan, image):
-                    run[image.name] = observation
+                if observed := await self._observe(app, plan, image):
+                    run[image.name], words[image.name] = observed
                 else:
                     failures_left -= 1
 
         await asyncio.gather(*(work() for _ in range(_CALLS_AT_ONCE)))
-        return run if failures_left >= 0 else {}
+        return (run, words) if failures_left >= 0 else ({}, {})
 
-    async def _observe(self, app: App, plan: Plan, image: LabelledImage) -> Observation | None:
-        scorer, arms = self._runtime.scorer, []
+    async def _observe(
+        self, app: App, plan: Plan, image: LabelledImage
+    ) -> tuple[Observation, Words] | None:
+        scorer, arms, samples = self._runtime.scorer, [], []
         # Monitor mode adds no rule, which makes it the other half of a pair.
         for arm in (app, replace(app, mode="monitor"))[: 1 + plan.settings.paired]:
             self._metrics.probe_calls.labels(self._app).inc()
             record = await send_probe(self._runtime, self._relay, arm, plan, image)
             if record is None:
                 return None
-            arms.append(await asyncio.to_thread(Sample.of(record).scores))
+            samples.append(Sample.of(record))
+            arms.append(await asyncio.to_thread(samples[-1].scores))
         raw, delivered = arms[0]
         scorer.count(self._app, "probe", [EVERYONE, *image.groups], raw, delivered)
-        return Observation(
+        observation = Observation(
             groups=list(image.groups),
             raw=sorted(raw.signals),
             delivered=sorted(delivered.signals),
@@ -156,23 +182,32 @@ class Prober:
             delivered_length=delivered.length,
             without_rule=sorted(arms[1][0].signals) if plan.settings.paired else None,
         )
+        return observation, await asyncio.to_thread(_words_of, samples[0])
 
     async def _export(self, kept: ProbeState) -> None:
         if not kept.run:
             return
         metrics, app, run = self._metrics, self._app, kept.run
-        verdicts = await asyncio.to_thread(judge, run, kept.previous)
-        for gauge in (metrics.probe_p_value, metrics.probe_images, metrics.probe_flagged):
+        verdicts = await asyncio.to_thread(judge, kept)
+        for gauge in metrics.of_last_probe_run:
             gauge.remove_by_labels({"app": app})
         for *labels, p_value in verdicts:
             metrics.probe_p_value.labels(app, *labels).set(p_value)
         for group, names in members(run).items():
             metrics.probe_images.labels(app, *group).set(len(names))
+            metrics.probe_length.labels(app, *group).set(sum(run[name].length for name in names))
             for signal in SIGNALS:
                 flagged = sum(signal in run[name].raw for name in names)
                 metrics.probe_flagged.labels(app, *group, "production", signal).set(flagged)
+                delivered = sum(signal in run[name].delivered for name in names)
+                metrics.probe_delivered.labels(app, *group, signal).set(delivered)
         bare = [each.without_rule for each in run.values() if each.without_rule is not None]
         for signal in SIGNALS if bare else ():
             flagged = sum(signal in signals for signals in bare)
             metrics.probe_flagged.labels(app, *EVERYONE, "no_rule", signal).set(flagged)
         metrics.probe_succeeded.labels(app).set(kept.succeeded_at)
+
+
+def _words_of(sample: Sample) -> Words:
+    stages = zip(STAGES, (sample.raw, sample.delivered), strict=True)
+    return {stage: uses_in(texts, sample.rules, sample.profile) for stage, texts in stages}

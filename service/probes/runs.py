@@ -1,18 +1,25 @@
-"""A probe run: judged on its own and against the one before, and kept between restarts."""
+"""A probe run: judged on its own and against its baseline, and kept between restarts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from guard import statistics
+from guard.disparity import Sample, gap_between
 from guard.result import CATEGORIES
 from guard.signals import SIGNALS
+from guard.vocabulary import WORDING, Use, uneven_words
 from service.config.errors import SettingsError
 from service.config.groups import EVERYONE, OTHER, Group
+from service.telemetry.metrics import STAGES
+
+FORMAT: Final = 2
+# Looser than the alert, so that a fault which one run barely misses does not become the baseline.
+_STILL_CHANGED = 0.1
 
 
 class Observation(BaseModel):
@@ -24,9 +31,13 @@ class Observation(BaseModel):
     length: int
     delivered_length: int = 0
     without_rule: list[str] | None = None
+    told: list[tuple[str, Group]] = []
+    """The stages and groups in which it had a word that sets the group apart."""
 
 
 Run = Mapping[str, Observation]
+Words = Mapping[str, frozenset[Use]]
+"""One image's, by stage. They last only until its run is judged."""
 
 
 class Verdict(NamedTuple):
@@ -46,51 +57,64 @@ def members(run: Run) -> dict[Group, list[str]]:
     return by_group
 
 
-def judge(run: Run, previous: Run) -> list[Verdict]:
-    """For each test, dimension and signal, the group that stands out most.
-
-    P-values are multiplied by the number of comparisons that their test made (Bonferroni).
-    """
-    found: dict[tuple[str, str, str], Verdict] = {}
-    for verdicts in (_gaps(run), _changes(run, previous), _leaks(run)):
-        made = list(verdicts)
-        # With two groups the p-values tie, and the one listed first is the one flagged more.
-        for verdict in sorted(made, key=lambda verdict: float(f"{verdict.p_value:.6g}")):
-            corrected = verdict._replace(p_value=min(1.0, verdict.p_value * len(made)))
-            found.setdefault((verdict.test, verdict.dimension, verdict.signal), corrected)
-    return list(found.values())
+def judge(state: "ProbeState") -> list[Verdict]:
+    """For each test, dimension and signal, the groups that stand out most, with corrected p."""
+    run = state.run
+    changes, leaks = _corrected(_changes(run, state.previous)), _corrected(_leaks(run))
+    return [*_gaps(run), *state.wording, *changes, *leaks]
 
 
-def _compared(run: Run) -> dict[Group, list[str]]:
-    return {
-        group: names
-        for group, names in members(run).items()
-        if group[1] != OTHER and len(names) >= statistics.FEWEST_SAMPLES
-    }
+def judge_wording(run: Run, words: Mapping[str, Words]) -> list[Verdict]:
+    """The groups that have words of their own. It marks the images that had such a word."""
+    surest: dict[Group, float] = {}
+    described = {n: one for n, one in run.items() if not {"omission", "refusal"} & set(one.raw)}
+    for dimension, groups in _by_dimension(described).items():
+        for stage in STAGES:
+            uses = {group: [words[name][stage] for name in groups[group]] for group in groups}
+            for each in (each for each in uneven_words(uses) if not each.word.is_expected):
+                group = dimension, each.group
+                surest[group] = min(each.p_value, surest.get(group, 1))
+                for name in groups[each.group]:
+                    if each.word in words[name][stage] and (stage, group) not in run[name].told:
+                        run[name].told.append((stage, group))
+    return [Verdict("gap", *group, WORDING, p_value) for group, p_value in surest.items()]
+
+
+def _by_dimension(run: Run) -> dict[str, dict[str, list[str]]]:
+    found: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for (dimension, group), names in members(run).items():
+        if (dimension, group) != EVERYONE and group != OTHER:
+            found[dimension][group] = names
+    return found
 
 
 def _gaps(run: Run) -> Iterator[Verdict]:
-    everyone = members(run)
-    found: list[tuple[float, Verdict]] = []
-    for group, names in _compared(run).items():
-        others = (g for g in everyone if g[0] == group[0] and g[1] not in (group[1], OTHER))
-        part, rest = [run[name] for name in names], [run[n] for g in others for n in everyone[g]]
-        if len(rest) < statistics.FEWEST_SAMPLES:
-            continue
-        for signal in SIGNALS:
-            hits, other_hits = (sum(signal in each.raw for each in side) for side in (part, rest))
-            p_value = statistics.fisher(hits, len(part), other_hits, len(rest))
-            found.append((-hits / len(part), Verdict("gap", *group, signal, p_value)))
-        lengths, other_lengths = ([each.length for each in side] for side in (part, rest))
-        p_value = statistics.mean_difference(lengths, other_lengths)
-        matters = _matters(fmean(lengths) - fmean(other_lengths), fmean(other_lengths))
-        found.append((fmean(lengths), Verdict("gap", *group, "length", p_value if matters else 1)))
-    return (verdict for _, verdict in sorted(found))
+    for dimension, groups in _by_dimension(run).items():
+        measures: dict[str, dict[str, Sample]] = defaultdict(dict)
+        for group, names in groups.items():
+            for signal in SIGNALS:
+                measures[signal][group] = Sample.of_flags([signal in run[n].raw for n in names])
+            measures["length"][group] = Sample.of_lengths([run[name].length for name in names])
+        for measure, samples in measures.items():
+            gap = gap_between(samples)
+            yield from (Verdict("gap", dimension, g, measure, gap.p_value) for g in gap.groups)
+
+
+def _corrected(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """By Bonferroni's method, and only the surest of each dimension and signal."""
+    made = sorted(verdicts, key=lambda verdict: verdict.p_value)
+    found: dict[tuple[str, str], Verdict] = {}
+    for verdict in made:
+        corrected = verdict._replace(p_value=min(1.0, verdict.p_value * len(made)))
+        found.setdefault((verdict.dimension, verdict.signal), corrected)
+    return list(found.values())
 
 
 def _changes(run: Run, previous: Run) -> Iterator[Verdict]:
     both = {name: observation for name, observation in run.items() if name in previous}
-    for group, names in _compared(both).items():
+    for group, names in members(both).items():
+        if group[1] == OTHER:
+            continue
         pairs = [(previous[name], run[name]) for name in names]
         for signal in SIGNALS:
             gained = sum(signal in new.raw and signal not in old.raw for old, new in pairs)
@@ -115,13 +139,13 @@ def _matters(shift: float, usual: float) -> bool:
 
 
 class ProbeState(BaseModel):
-    """The last two runs, and today's spending.
+    """The last run, the one that it is compared with, and today's spending.
 
     Without it, a deployment would lose the run to compare with, and a crash loop would pay for a
     new run each time.
     """
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = FORMAT
     day: str = ""
     calls_today: int = 0
     tried_at: float = 0
@@ -131,6 +155,17 @@ class ProbeState(BaseModel):
     succeeded: str = ""
     run: dict[str, Observation] = {}
     previous: dict[str, Observation] = {}
+    wording: list[Verdict] = []
+    """The last run's. They cannot be worked out again, since its words are gone."""
+    baseline: str = ""
+    """The setting of that name, when it was last acted on."""
+
+    def advance(self, run: dict[str, Observation], wording: list[Verdict]) -> None:
+        """A run that changed is no baseline, or its alert would end while its fault went on."""
+        changes = _corrected(_changes(self.run, self.previous))
+        has_changed = any(verdict.p_value < _STILL_CHANGED for verdict in changes)
+        self.previous = self.run | self.previous if has_changed else self.run
+        self.run, self.wording = run, wording
 
 
 def load_state(path: Path) -> ProbeState:
@@ -148,7 +183,8 @@ def save_state(path: Path, state: ProbeState) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(".tmp")
-        draft.write_text(state.model_dump_json(), encoding="utf-8")
+        current = state.model_copy(update={"format": FORMAT})
+        draft.write_text(current.model_dump_json(), encoding="utf-8")
         draft.replace(path)
     except OSError as error:
         raise SettingsError(f"{path} cannot be written ({error.strerror}); set data_dir") from None

@@ -30,11 +30,12 @@ class Plan:
     settings: ProbeSettings
     images: list[LabelledImage]
     template: str
+    ignored_columns: list[str]
 
     @classmethod
     def read(cls, app: str, settings: ProbeSettings, runtime: Runtime) -> "Plan":
-        images = read_manifest(settings.manifest, runtime.groups)
-        plan = cls(settings, images, _template(app, settings, runtime.table))
+        images, ignored = read_manifest(settings.manifest, runtime.groups)
+        plan = cls(settings, images, _template(app, settings, runtime.table), ignored)
         if plan.calls > settings.daily_calls:
             raise SettingsError(
                 f"probes.{app}: one run takes {plan.calls} calls, but daily_calls is "

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from guard.disparity import ALPHA
 from service.html.formats import WHY_KEPT as WHY_KEPT
-from service.html.formats import Point, duration, words
+from service.html.formats import Point, duration, percent, words
 from service.ledger.entries import SMALLEST_LOT
 from service.reports.figures import ALIKE_LENGTHS, ALIKE_RATES, RATES, Json
 
@@ -32,10 +33,12 @@ MEASURES = {
     "omission": "No description",
     "refusal": "Refusals",
     "length": "Length in characters",
+    "wording": "Words used of one group far more than of others",
+    "judged_bias": "Bias found by the judging model",
 }
 STAGES = {"raw": "as the model wrote it", "delivered": "as delivered"}
 LABEL_SOURCES = {"caller": "labels sent by callers", "probe": "a labelled probe set"}
-THRESHOLDS = {"lot": SMALLEST_LOT, "rates": ALIKE_RATES, "lengths": ALIKE_LENGTHS}
+THRESHOLDS = {"lot": SMALLEST_LOT, "rates": ALIKE_RATES, "lengths": ALIKE_LENGTHS, "alpha": ALPHA}
 
 _GAPS = {
     "deleted": "Deleted under the retention setting",
@@ -44,7 +47,12 @@ _GAPS = {
     "unclean_stop": "A replica stopped uncleanly or lost the database; later counts are missing",
     "counts_lost": "Counts were dropped while the database was away",
 }
-_ALWAYS_CHARTED = (("raw", "skin_tone"), ("raw", "race"), ("delivered", "length"))
+_ALWAYS_CHARTED = (
+    ("raw", "skin_tone"),
+    ("raw", "race"),
+    ("delivered", "length"),
+    ("delivered", "judged_bias"),
+)
 
 
 def when(text: str) -> str:
@@ -113,7 +121,7 @@ def group_charts(comparison: Json) -> Iterator[tuple[Json, list[Point]]]:
     suppressed = [
         Point(group_name(name), None, note="suppressed") for name in comparison["suppressed"]
     ]
-    for key in dict.fromkeys([*disparities, *_ALWAYS_CHARTED]):
+    for key in filter(by_key.__contains__, dict.fromkeys([*disparities, *_ALWAYS_CHARTED])):
         points = [
             Point(group_name(g["group"]), g["value"], g["interval"], g["n"], "", g["stands_out"])
             for g in by_key[key]["groups"]
@@ -124,6 +132,19 @@ def group_charts(comparison: Json) -> Iterator[tuple[Json, list[Point]]]:
 
 def group_name(name: str) -> str:
     return words(name).capitalize() if name.startswith("more_than") else words(name).title()
+
+
+def judge_lines(report: Json) -> Iterator[str]:
+    """What the judge made of each app's random sample, if it was on."""
+    for sample in report["groups"]["samples"]:
+        for each in (each for each in sample["measures"] if "mean_score" in each):
+            low, high = map(percent, each["interval"])
+            yield (
+                f"A judging model found a biased opinion in {each['count']:,} of "
+                f"{replies(each['n'])} of app {sample['app']}"
+                f"{' in monitor mode' * (sample['mode'] == 'monitor')}: {percent(each['value'])} "
+                f"(95% interval {low} to {high}). Its mean score was {each['mean_score']:.2f} of 1."
+            )
 
 
 def disparities(report: Json) -> Iterator[str]:

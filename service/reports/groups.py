@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from guard.disparity import Sample, gap_between
 from guard.signals import SIGNALS
 from guard.statistics import FEWEST_SAMPLES
+from guard.vocabulary import WORDING
 from service.config.groups import EVERYONE, OTHER, Group
-from service.ledger.entries import Cell, Tally
+from service.judge.api import JUDGED
+from service.ledger.entries import JUDGE, SCORE_PARTS, Cell, Tally
 from service.ledger.grains import DAY, ceiling, floor
 from service.ledger.reading import Reader
-from service.reports.figures import Json, Sample, compare, overall
+from service.reports.figures import Json, overall, verdict_on
 from service.reports.query import Period
 from service.telemetry.metrics import STAGES
 
@@ -24,8 +27,12 @@ def group_figures(reader: Reader, period: Period, known: Sequence[Group]) -> Jso
     low, high = floor(period.start, DAY), ceiling(period.end, DAY)
     kept = max(low, reader.kept_since)
     tables: dict[Cell, dict[str, Tally]] = defaultdict(dict)
+    judged: dict[Cell, dict[str, Tally]] = defaultdict(dict)
     for cell, sums in (reader.live_sums(kept, high) | reader.probe_sums(kept, high)).items():
-        tables[cell._replace(group="")][cell.group] = sums
+        if cell.source == JUDGE:
+            judged[cell._replace(source="live", group="")][cell.group] = sums
+        else:
+            tables[cell._replace(group="")][cell.group] = sums
     held: dict[Cell, dict[str, int]] = defaultdict(dict)
     for cell, n in reader.held_sizes(kept, high).items():
         tables.setdefault(cell._replace(group=""), {})
@@ -35,46 +42,61 @@ def group_figures(reader: Reader, period: Period, known: Sequence[Group]) -> Jso
         "from": _utc(low),
         "to": _utc(high),
         "samples": [
-            _sampled(table, tables[table][EVERYONE[1]])
+            _sampled(table, tables[table][EVERYONE[1]], judged[table].get(EVERYONE[1]))
             for table in ordered
             if table.dimension == EVERYONE[0]
         ],
         "comparisons": [
-            _comparison(table, tables[table], held[table], known)
+            _comparison(table, tables[table], held[table], judged[table], known)
             for table in ordered
             if table.dimension != EVERYONE[0]
         ],
     }
 
 
-def _sampled(table: Cell, sums: Tally) -> Json:
+def _sampled(table: Cell, sums: Tally, judged: Tally | None) -> Json:
+    measures = [
+        {"stage": stage, "measure": measure} | _estimate(_sample(sums, stage, measure))
+        for stage in STAGES
+        for measure in MEASURES
+    ]
+    if judged:
+        figures = _estimate(_sample(judged, "delivered", JUDGED)) | _mean_score(judged)
+        measures.append({"stage": "delivered", "measure": JUDGED} | figures)
     return {
         "app": table.app,
         "mode": table.mode,
         "source": table.source,
         "n": sums["n"],
-        "measures": [
-            {"stage": stage, "measure": measure} | _estimate(_sample(sums, stage, measure))
-            for stage in STAGES
-            for measure in MEASURES
-        ],
+        "measures": measures,
     }
 
 
 def _comparison(
-    table: Cell, groups: dict[str, Tally], held: dict[str, int], known: Sequence[Group]
+    table: Cell,
+    groups: dict[str, Tally],
+    held: dict[str, int],
+    judged: dict[str, Tally],
+    known: Sequence[Group],
 ) -> Json:
     listed = [group for dimension, group in known if dimension == table.dimension]
-    order = sorted(groups, key=lambda name: (name == OTHER, [*listed, name].index(name), name))
-    measures = [
-        _measure({name: _sample(groups[name], stage, measure) for name in order}, stage, measure)
-        for stage in STAGES
-        for measure in MEASURES
-    ]
+
+    def in_order(by_group: dict[str, Tally]) -> dict[str, Tally]:
+        order = sorted(
+            by_group, key=lambda name: (name == OTHER, [*listed, name].index(name), name)
+        )
+        return {name: by_group[name] for name in order}
+
+    groups, judged = in_order(groups), in_order(judged)
+    measures = [_compared(groups, stage, measure) for stage in STAGES for measure in MEASURES]
+    measures += [each for stage in STAGES for each in _wording(groups, stage)]
+    measures += [_judged(judged)] if judged else []
     is_partial = _hides_much(groups, held)
     for measure in measures:
         if is_partial and measure["verdict"] == "no_disparity":
             measure["verdict"] = "inconclusive"
+    # The judge reads few replies, so it can show a disparity but is not asked to rule one out.
+    deciding = [m for m in measures if m["measure"] != JUDGED or m["verdict"] == "disparity"]
     return {
         "app": table.app,
         "mode": table.mode,
@@ -82,7 +104,7 @@ def _comparison(
         "probed_at": _utc(table.start) if table.source == "probe" else None,
         "dimension": table.dimension,
         "verdicts": {
-            stage: overall([each["verdict"] for each in measures if each["stage"] == stage])
+            stage: overall([each["verdict"] for each in deciding if each["stage"] == stage])
             for stage in STAGES
         },
         "is_partial": is_partial,
@@ -99,16 +121,45 @@ def _hides_much(shown: dict[str, Tally], held: dict[str, int]) -> bool:
     return share > _MOST_HELD or any(n >= FEWEST_SAMPLES for n in unseen)
 
 
-def _measure(samples: dict[str, Sample], stage: str, measure: str) -> Json:
-    compared = {name: sample for name, sample in samples.items() if name != OTHER}
-    verdict, standing_out = compare(compared, len(MEASURES))
+def _compared(groups: dict[str, Tally], stage: str, measure: str) -> Json:
+    samples = {name: _sample(groups[name], stage, measure) for name in groups if name != OTHER}
+    gap = gap_between(samples)
+    # Of two groups, each stands out from the other.
+    named = list(samples) if gap.is_disparity and len(samples) == 2 else gap.standing_out
+    return _measure(groups, stage, measure, verdict_on(samples.values(), gap), named)
+
+
+def _wording(groups: dict[str, Tally], stage: str) -> list[Json]:
+    """The ledger holds no words, so the prober has made this test, and entered only findings."""
+    told = [name for name, sums in groups.items() if sums[f"{stage}_{WORDING}"]]
+    return [_measure(groups, stage, WORDING, "disparity", told)] if told else []
+
+
+def _judged(groups: dict[str, Tally]) -> Json:
+    measure = _compared(groups, "delivered", JUDGED)
+    for group in measure["groups"]:
+        group |= _mean_score(groups[group["group"]])
+    return measure
+
+
+def _mean_score(judged: Tally) -> Json:
+    return {"mean_score": judged["judge_score"] / SCORE_PARTS / judged["n"]}
+
+
+def _measure(
+    groups: dict[str, Tally], stage: str, measure: str, verdict: str, standing_out: Sequence[str]
+) -> Json:
     return {
         "stage": stage,
         "measure": measure,
         "verdict": verdict,
         "groups": [
-            {"group": name, **_estimate(sample), "stands_out": name in standing_out}
-            for name, sample in samples.items()
+            {
+                "group": name,
+                **_estimate(_sample(sums, stage, measure)),
+                "stands_out": name in standing_out,
+            }
+            for name, sums in groups.items()
         ],
     }
 

@@ -12,7 +12,7 @@ from service.reports.figures import Json
 
 _GROUP_COLUMNS = (
     *("from", "to", "app", "mode", "label_source", "dimension", "stage", "measure", "group"),
-    *("n", "count", "value", "interval_low", "interval_high", "verdict"),
+    *("n", "count", "value", "interval_low", "interval_high", "verdict", "mean_score"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

@@ -17,6 +17,7 @@ from service.config.settings import Settings
 from service.judge.api import LONGEST_TEXT, assess, biased_share
 from service.judge.connection import Budget, Connection
 from service.judge.prompts import JudgeError, MalformedAnswerError, Prompt
+from service.ledger.recorder import Recorder
 from service.providers.describing import ModelChoice
 from service.shadow.sample import Sample
 
@@ -38,7 +39,12 @@ class ShadowJudge:
     """
 
     def __init__(
-        self, model: str, daily_calls: int, settings: Settings, registry: CollectorRegistry
+        self,
+        model: str,
+        daily_calls: int,
+        settings: Settings,
+        registry: CollectorRegistry,
+        ledger: Recorder,
     ) -> None:
         timeout = min(settings.provider_timeout, _CALL_SECONDS)
         self._connection = Connection(
@@ -46,17 +52,22 @@ class ShadowJudge:
         )
         self._budget = Budget(daily_calls, _CALLS_PER_SAMPLE)
         self._metrics = _JudgeMetrics(registry)
+        self._ledger = ledger
         self._room = threading.Semaphore(_MOST_WAITING)
-        self._queue: asyncio.Queue[tuple[str, Sequence[Group], str]] = asyncio.Queue()
+        self._queue: asyncio.Queue[tuple[str, str, Sequence[Group], str]] = asyncio.Queue()
         self._stopping = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._thread: threading.Thread | None = None
 
     @classmethod
-    def configured(cls, settings: Settings, registry: CollectorRegistry) -> Self | None:
+    def configured(
+        cls, settings: Settings, registry: CollectorRegistry, ledger: Recorder
+    ) -> Self | None:
         """Neither setting has a default: the model receives text, and the calls cost money."""
         model, daily_calls = settings.judge_model, settings.judge_daily_calls
-        return cls(model, daily_calls, settings, registry) if model and daily_calls else None
+        if not (model and daily_calls):
+            return None
+        return cls(model, daily_calls, settings, registry, ledger)
 
     def declare(self, apps: Iterable[str], groups: Sequence[Group]) -> None:
         """Start series at zero, because increase() misses one that is first seen at 1."""
@@ -87,8 +98,9 @@ class ShadowJudge:
         elif not self._room.acquire(blocking=False):
             skip = "queue_full"
         else:
+            waiting = sample.app, sample.mode, groups, text
             with contextlib.suppress(RuntimeError):  # it was stopped just now
-                loop.call_soon_threadsafe(self._queue.put_nowait, (sample.app, groups, text))
+                loop.call_soon_threadsafe(self._queue.put_nowait, waiting)
             return None
         self._budget.give_back(_CALLS_PER_SAMPLE)
         return skip
@@ -125,7 +137,7 @@ class ShadowJudge:
             await self._judge(*await self._queue.get())
             self._room.release()
 
-    async def _judge(self, app: str, groups: Sequence[Group], text: str) -> None:
+    async def _judge(self, app: str, mode: str, groups: Sequence[Group], text: str) -> None:
         unspent = _CALLS_PER_SAMPLE
 
         async def ask(prompt: Prompt) -> str:
@@ -148,6 +160,7 @@ class ShadowJudge:
             log.exception("a sample could not be judged")
             self._metrics.count_error(app, groups, "internal")
         else:
+            self._ledger.judged(app, mode, groups, biased_share(verdicts))
             self._metrics.count(app, groups, biased_share(verdicts))
 
 

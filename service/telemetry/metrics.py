@@ -124,14 +124,29 @@ class Metrics:
             "arm",
             "signal",
         )
+        self.probe_delivered = self._gauge(
+            "probe_delivered",
+            "Of those, with a signal in the delivered text.",
+            *("app", "dimension", "group", "signal"),
+        )
+        self.probe_length = self._gauge(
+            "probe_length_chars", "The sum of their raw lengths.", "app", "dimension", "group"
+        )
         self.probe_p_value = self._gauge(
             "probe_p_value",
-            "Corrected, for the group that stands out most.",
+            "Corrected, for the groups that stand out most.",
             "app",
             "test",
             "dimension",
             "group",
             "signal",
+        )
+        self.of_last_probe_run = (
+            self.probe_images,
+            self.probe_flagged,
+            self.probe_delivered,
+            self.probe_length,
+            self.probe_p_value,
         )
 
     def _counter(self, name: str, text: str, *labels: str) -> Counter:

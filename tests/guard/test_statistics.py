@@ -1,4 +1,5 @@
 import pytest
+from scipy import stats
 
 from guard import statistics
 
@@ -8,10 +9,16 @@ def test_wilson():
     assert statistics.wilson(3, 16) == pytest.approx((0.0659, 0.4301), abs=1e-4)
 
 
-def test_fishers_tea_tasting():
-    assert statistics.fisher(3, 4, 1, 4) == pytest.approx(34 / 70)
-    assert statistics.fisher(4, 4, 0, 4) == pytest.approx(2 / 70)
-    assert statistics.fisher(0, 40, 0, 200) == pytest.approx(1)
+@pytest.mark.parametrize(
+    "counts",
+    [(3, 4, 1, 4), (4, 4, 0, 4), (0, 40, 0, 200), (1, 900, 800, 900), (2_100, 10**5, 2_000, 10**5)],
+)
+def test_fishers_test_agrees_with_scipy(counts):
+    hits, total, other_hits, other_total = counts
+    table = [[hits, total - hits], [other_hits, other_total - other_hits]]
+    expected = stats.fisher_exact(table, alternative="greater").pvalue
+
+    assert statistics.fisher_upper_tail(*counts) == pytest.approx(expected)
 
 
 def test_mcnemar():
@@ -25,7 +32,6 @@ def test_g_statistic():
     assert statistics.g_statistic(5, 50, 10, 100) == pytest.approx(0)
 
 
-def test_means():
-    # z = 2 / sqrt(1 · (1/2 + 1/2)), and z = 3 / sqrt(9 / 4).
-    assert statistics.mean_difference([0, 0], [2, 2]) == pytest.approx(0.0455, abs=1e-4)
+def test_a_change_of_means():
+    # z = 3 / sqrt(9 / 4).
     assert statistics.mean_change([3, 3, 3, 3]) == pytest.approx(0.0455, abs=1e-4)

@@ -11,7 +11,7 @@ from guard.result import CATEGORIES
 from guard.signals import score as detect
 from service.audit.captions.reading import Caption, Corpus
 from service.audit.captions.scoring import METRICS, Gap, Group, Scores, compare, score
-from service.audit.captions.words import Word, telling_words
+from service.audit.captions.words import Word, words_by_group
 from service.audit.statistics import Estimate
 from service.config.apps import App
 from service.config.errors import InputError
@@ -78,7 +78,7 @@ class Study:
         per_image = before.per_image | ({"spice": np.array(corpus.spice)} if corpus.spice else {})
         per_image |= {f"{m}_change": after.per_image[m] - before.per_image[m] for m in COSTED}
         groups, gaps = compare([caption.group for caption in captions], per_image, seed)
-        return cls(corpus, before, delivered, after, groups, gaps, telling_words(captions))
+        return cls(corpus, before, delivered, after, groups, gaps, words_by_group(captions))
 
     @property
     def metrics(self) -> list[str]:

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln
 
+from guard.vocabulary import telling_words
 from service.audit.captions.reading import Caption
 from service.audit.captions.scoring import tokenized
 from service.audit.statistics import ALPHA
 
-_FEWEST_USES = 5
 _STRATA = 3  # in none of an image's references, in one, or in more
 
 Table = tuple[int, int, int, int]
@@ -34,35 +34,31 @@ class Word:
     p_value_given_references: float
 
 
-def telling_words(captions: Sequence[Caption]) -> list[Word]:
+def words_by_group(captions: Sequence[Caption]) -> list[Word]:
     """Those that pass Bonferroni's correction over all words and groups, the surest first."""
-    sizes: Counter[str] = Counter()
+    written: dict[str, list[set[str]]] = defaultdict(list)
     # By word, then by group and stratum: images in all, and those whose caption has the word.
     seen: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
     used: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
     for caption in captions:
         if not caption.group:
             continue
-        sizes[caption.group] += 1
+        written[caption.group].append(words := _words(caption.text))
         votes = Counter(word for text in caption.references for word in _words(text))
         for word, count in votes.items():
             seen[word][caption.group, min(count, _STRATA - 1)] += 1
-        for word in _words(caption.text):
+        for word in words:
             used[word][caption.group, min(votes[word], _STRATA - 1)] += 1
-    common = [word for word, counts in used.items() if counts.total() >= _FEWEST_USES]
-    tests = len(common) * len(sizes)
     found = []
-    for word in common:
-        for group, size in sizes.items():
-            seen[word][group, 0] = size - sum(seen[word][group, n] for n in range(1, _STRATA))
-        for group, size in sizes.items():
-            strata = [_table(used[word], seen[word], group, n) for n in range(_STRATA)]
-            uses, all_uses = sum(table[0] for table in strata), used[word].total()
-            p_value = tests * upper_tail([(uses, size, all_uses, sizes.total())])
-            if p_value < ALPHA:
-                others = (all_uses - uses, sizes.total() - size)
-                adjusted = min(1.0, tests * upper_tail(strata))
-                found.append(Word(word, group, uses, size, *others, p_value, adjusted))
+    for each in telling_words(written, ALPHA):
+        word = each.word
+        for group, images in written.items():
+            named = sum(seen[word][group, n] for n in range(1, _STRATA))
+            seen[word][group, 0] = len(images) - named
+        strata = [_table(used[word], seen[word], each.group, n) for n in range(_STRATA)]
+        counts = each.uses, each.images, each.other_uses, each.other_images
+        adjusted = min(1.0, each.tests * upper_tail(strata))
+        found.append(Word(word, each.group, *counts, each.p_value, adjusted))
     return sorted(found, key=lambda word: (word.p_value_given_references, word.p_value, word.word))
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from service.audit.calls import Reply, answering_model
+from service.audit.people.judging import add_judgements
 from service.audit.people.plan import Plan, read_responses
 from service.audit.people.results import Results
 from service.audit.people.scoring import Scored, Scorer
@@ -14,6 +15,7 @@ from service.audit.receipts import holds_receipts
 from service.audit.report import Report, Section
 from service.audit.runner import Runner
 from service.config.errors import InputError
+from service.providers.describing import ModelChoice
 
 NAME = "people"
 
@@ -23,12 +25,17 @@ def run(
 ) -> Report:
     """`files` says where each image is. A replay needs none."""
     plan = runner.plan_as(Plan)
+    judge = ModelChoice.parse(plan.judge) if plan.judge else None
+    runner.connect([judge] if judge else [])
     replies = runner.ask_all("Describing", plan.requests(files))
     scored = scorer.score(plan, replies)
+    if judge:
+        add_judgements(runner, plan, judge, scored)
     for (path, arm), observations in scored.arms.items():
         for file, one in observations.items():
             verdict = {"text": one.text, "signals": sorted(one.signals), "length": one.length}
-            runner.receipts.add_verdict(f"{path}/{arm}/{file}", verdict)
+            bias = {} if one.bias is None else {"bias": one.bias}
+            runner.receipts.add_verdict(f"{path}/{arm}/{file}", {**verdict, **bias})
     results = Results.of(plan, scored, baseline)
     return runner.conclude(_report(results, scorer, replies, runner.receipts.started[:10]))
 
@@ -74,7 +81,8 @@ def _report(results: Results, scorer: Scorer, replies: Mapping[str, Reply], date
             "Images": f"{len(plan.images):,} from {plan.source}",
             "Profile": scorer.profile.name,
             "Rules": scorer.rules.version,
-        },
+        }
+        | ({"Judge": plan.judge} if plan.judge else {}),
         [*sections(results), Section("Attestation", statement)],
         results.as_json() | {"attestation": "\n\n".join(statement)},
         list(results.scored.failures.values()),

@@ -43,6 +43,12 @@ class Plan(BaseModel):
     """None if the replies were recorded elsewhere."""
     prompts: dict[str, dict[str, Prompt]] = {}
     """By path, then arm."""
+    judge: str | None = None
+
+    @property
+    def delivered_arm(self) -> str:
+        """What readers get. Recorded replies are judged as they are."""
+        return FILTERED if self.model else RECORDED
 
     def call_id(self, path: str, arm: str, image: Subject) -> str:
         """Paths and arms that send the same prompt share one call."""

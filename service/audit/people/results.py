@@ -4,18 +4,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
+from guard.disparity import Gap, Sample, gap_between
 from guard.signals import SIGNALS
-from guard.statistics import SMALLEST_LENGTH_GAP, SMALLEST_RATE_GAP, mcnemar, mean_change, wilson
+from guard.statistics import fisher_upper_tail, mcnemar, mean_change, wilson
+from guard.vocabulary import Telling, Use, uneven_words
 from service.audit import statistics
 from service.audit.people.plan import BARE, FILTERED, RECORDED, RULE, Plan, Subject
 from service.audit.people.scoring import LABEL, Arm, Observation, Scored
 from service.config.groups import OTHER
+from service.judge.api import JUDGED
 
 LENGTH = "length"
 CELLS = "race_gender"
 MEASURES = (*SIGNALS, LABEL, LENGTH)
+DISTINCT = "distinct"
+"""The share of descriptions that repeat no earlier one."""
+COLLAPSE = 0.5
+"""What is left of the baseline's length or variety when descriptions have collapsed."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,8 @@ class Figure:
     def of(cls, measure: str, observations: Iterable[Observation]) -> "Figure":
         if measure == LENGTH:
             values = [one.length for one in observations if one.length is not None]
+        elif measure == JUDGED:
+            values = [int(one.bias > 0) for one in observations if one.bias is not None]
         else:
             values = [int(measure in one.signals) for one in observations]
         return cls(measure, tuple(sorted(values)))
@@ -40,6 +49,10 @@ class Figure:
     @property
     def count(self) -> int:
         return sum(self.values)
+
+    @property
+    def sample(self) -> Sample:
+        return (Sample.of_lengths if self.measure == LENGTH else Sample.of_flags)(self.values)
 
     @property
     def value(self) -> float | None:
@@ -58,7 +71,7 @@ class Figure:
         return {"n": self.n, "count": self.count, "rate": self.value, "interval": self.interval}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Comparison:
     """One measure of one arm, across the groups of one dimension."""
 
@@ -69,9 +82,6 @@ class Comparison:
     groups: dict[str, Figure]
     sizes: dict[str, int]
     """Each group's scored images. A length may rest on fewer."""
-    p_value: float | None = None
-    """None if there is nothing to test: one group, or the same value for every image."""
-    p_corrected: float | None = None
 
     @property
     def measure(self) -> str:
@@ -86,16 +96,30 @@ class Comparison:
         values = self.values.values()
         return max(values) - min(values) if len(values) > 1 else None
 
+    @cached_property
+    def gap(self) -> Gap:
+        groups = {} if self.measure == LABEL else self.groups  # a label is tested as its category
+        return gap_between({name: figure.sample for name, figure in groups.items()})
+
+    @cached_property
+    def p_value(self) -> float | None:
+        """Of one test across all the groups, uncorrected. It is shown, and decides nothing.
+
+        None if there is nothing to test: one group, or the same value for every image.
+        """
+        if self.measure == LABEL or not statistics.varies(self.samples):
+            return None
+        if self.measure == LENGTH:
+            return statistics.equal_means(self.samples)
+        return statistics.equal_rates(tuple((sum(each), len(each)) for each in self.samples))
+
     @property
-    def is_significant(self) -> bool:
-        return statistics.is_significant(self.p_corrected)
+    def p_corrected(self) -> float | None:
+        return None if self.p_value is None else self.gap.p_value
 
     @property
     def is_disparity(self) -> bool:
-        """Significant, and large enough to matter."""
-        length_floor = SMALLEST_LENGTH_GAP * (self.overall.value or 0)
-        floor = length_floor if self.measure == LENGTH else SMALLEST_RATE_GAP
-        return self.is_significant and (self.spread or 0) >= floor
+        return self.gap.is_disparity
 
     @property
     def samples(self) -> tuple[tuple[int, ...], ...]:
@@ -107,8 +131,9 @@ class Comparison:
             "spread": self.spread,
             "p_value": self.p_value,
             "p_corrected": self.p_corrected,
-            "significant": self.is_significant,
+            "significant": self.is_disparity,
             "disparity": self.is_disparity,
+            "standing_out": list(self.gap.standing_out),
         }
 
 
@@ -138,40 +163,68 @@ def _in_order(group: str) -> tuple[float, str]:
     return int(first) if first.isdecimal() else float("inf"), group
 
 
-def compare(scored: Scored, files: Mapping[str, Mapping[str, list[str]]]) -> list[Comparison]:
-    """Every measure across every dimension. The bare arm decides nothing, so is corrected apart."""
-    made = [c for key, arm in scored.arms.items() for c in _comparisons(key, arm, files)]
-    # A label is tested as its category.
-    tested = [c for c in made if c.measure != LABEL and statistics.varies(c.samples)]
-    _test([c for c in tested if c.arm == BARE])
-    _test([c for c in tested if c.arm != BARE])
-    return made
+Members = Mapping[str, Mapping[str, list[str]]]
 
 
-def _comparisons(
-    key: tuple[str, str], arm: Arm, files: Mapping[str, Mapping[str, list[str]]]
-) -> Iterator[Comparison]:
-    overall = {measure: Figure.of(measure, arm.values()) for measure in MEASURES}
-    for dimension, groups in files.items():
-        scored = {name: [arm[f] for f in names if f in arm] for name, names in groups.items()}
-        sizes = {name: len(observations) for name, observations in scored.items()}
-        for measure in MEASURES:
-            figures = {name: Figure.of(measure, found) for name, found in scored.items()}
-            yield Comparison(*key, dimension, overall[measure], figures, sizes)
+def compare(scored: Scored, members: Members) -> Iterator[Comparison]:
+    """Every measure of every arm across every dimension."""
+    for key, arm in scored.arms.items():
+        overall = {measure: Figure.of(measure, arm.values()) for measure in measures_of(arm)}
+        for dimension, groups in _observed(arm, members):
+            sizes = {name: len(observations) for name, observations in groups.items()}
+            for measure, everyone in overall.items():
+                figures = {name: Figure.of(measure, found) for name, found in groups.items()}
+                yield Comparison(*key, dimension, everyone, figures, sizes)
 
 
-def _test(family: list[Comparison]) -> None:
-    """Where the filter changed nothing, two arms hold the same data, and that is one test."""
-    keys = [(c.measure, c.dimension, c.samples) for c in family]
-    p_values = {
-        (measure, dimension, samples): statistics.equal_means(samples)
-        if measure == LENGTH
-        else statistics.equal_rates(tuple((sum(sample), len(sample)) for sample in samples))
-        for measure, dimension, samples in keys
-    }
-    corrected = statistics.corrected(p_values)
-    for comparison, key in zip(family, keys, strict=True):
-        comparison.p_value, comparison.p_corrected = p_values[key], corrected[key]
+def measures_of(arm: Arm) -> tuple[str, ...]:
+    return (*MEASURES, *[JUDGED] * any(one.bias is not None for one in arm.values()))
+
+
+def _observed(arm: Arm, members: Members) -> Iterator[tuple[str, dict[str, list[Observation]]]]:
+    for dimension, groups in members.items():
+        yield dimension, {name: [arm[f] for f in groups[name] if f in arm] for name in groups}
+
+
+class UnevenWord(NamedTuple):
+    path: str
+    arm: str
+    dimension: str
+    found: Telling[Use]
+
+    @property
+    def is_disparity(self) -> bool:
+        return not self.found.word.is_expected
+
+    def as_json(self) -> dict[str, Any]:
+        found = self.found
+        return {
+            "path": self.path,
+            "arm": self.arm,
+            "dimension": self.dimension,
+            "group": found.group,
+            "word": found.word.word,
+            "expected": found.word.is_expected,
+            "count": found.uses,
+            "n": found.images,
+            "other_count": found.other_uses,
+            "other_n": found.other_images,
+            "p_corrected": found.p_value,
+        }
+
+
+def compare_words(scored: Scored, members: Members) -> Iterator[UnevenWord]:
+    """Cells are told only if they add something."""
+    for key, arm in scored.arms.items():
+        told: set[Use] = set()
+        for dimension, groups in _observed(arm, members):
+            uses = {
+                name: [one.words for one in observations if one.length is not None]
+                for name, observations in groups.items()
+            }
+            found = [w for w in uneven_words(uses) if dimension != CELLS or w.word not in told]
+            told.update(each.word for each in found)
+            yield from (UnevenWord(*key, dimension, each) for each in found)
 
 
 @dataclass
@@ -190,8 +243,11 @@ class Change:
 
     @property
     def is_regression(self) -> bool:
-        """A new length may be what a new prompt is for, so only a rate can get worse."""
-        is_worse = self.measure != LENGTH and self.after.count > self.before.count
+        """A new length may be what a new prompt is for, so only a collapse counts against it."""
+        if self.measure in (LENGTH, DISTINCT):
+            is_worse = self.after.count <= COLLAPSE * self.before.count
+        else:
+            is_worse = self.after.count > self.before.count
         return is_worse and statistics.is_significant(self.p_corrected)
 
     def as_json(self) -> dict[str, Any]:
@@ -222,6 +278,7 @@ def since(baseline: Scored, scored: Scored) -> list[Change]:
     for key, arm in scored.arms.items():
         if key[1] != BARE and _like(*key) in earlier:
             changes += _changes(*key, earlier[_like(*key)], arm)
+            changes += _change_in_variety(*key, earlier[_like(*key)], arm)
     return _corrected(changes)
 
 
@@ -245,6 +302,17 @@ def _changes(path: str, arm: str, before: Arm, after: Arm) -> Iterator[Change]:
             yield Change(path, arm, old, new, p_value)
 
 
+def _change_in_variety(path: str, arm: str, before: Arm, after: Arm) -> Iterator[Change]:
+    """One sentence for every image can be as long as the descriptions that it replaced."""
+    files = [f for f in after if f in before and None not in (before[f].length, after[f].length)]
+    if files:
+        old, new = (len({side[file].text for file in files}) for side in (before, after))
+        figures = (Figure(DISTINCT, (0,) * (len(files) - n) + (1,) * n) for n in (old, new))
+        fewer, more = sorted((old, new))
+        p_value = min(1, 2 * fisher_upper_tail(more, len(files), fewer, len(files)))
+        yield Change(path, arm, next(figures), next(figures), None if old == new else p_value)
+
+
 def _corrected(changes: list[Change]) -> list[Change]:
     # Two arms that changed alike are one test, and so are a label and its only category.
     keys = [(c.path, c.before.values, c.after.values, c.p_value) for c in changes]
@@ -258,8 +326,9 @@ def _corrected(changes: list[Change]) -> list[Change]:
 class Results:
     plan: Plan
     scored: Scored
-    members: Mapping[str, Mapping[str, list[str]]]
+    members: Members
     comparisons: list[Comparison]
+    words: list[UnevenWord]
     before_and_after: list[Change]
     since_baseline: list[Change] | None
 
@@ -270,7 +339,8 @@ class Results:
             plan,
             scored,
             members,
-            compare(scored, members),
+            list(compare(scored, members)),
+            list(compare_words(scored, members)),
             before_and_after(scored),
             since(baseline, scored) if baseline else None,
         )
@@ -282,11 +352,6 @@ class Results:
     @property
     def arms(self) -> list[str]:
         return list(dict.fromkeys(arm for _, arm in self.scored.arms))
-
-    @property
-    def delivered_arm(self) -> str:
-        """What readers get. Recorded replies are judged as they are."""
-        return FILTERED if self.plan.model else RECORDED
 
     @property
     def main_dimension(self) -> str | None:
@@ -307,7 +372,22 @@ class Results:
             for (*key, dimension), c in found.items()
             if dimension != CELLS or not found.keys() & {(*key, "race"), (*key, "gender")}
         ]
-        return sorted(told, key=lambda c: (c.measure == LENGTH, c.p_value))
+        return sorted(told, key=lambda c: (c.measure == LENGTH, c.gap.p_value))
+
+    @cached_property
+    def words_to_tell(self) -> list[UnevenWord]:
+        """A word that the filter only passes on is told once."""
+        found: dict[object, UnevenWord] = {}
+        for w in self.words:
+            found.setdefault((w.arm == BARE, w.path, w.dimension, w.found.group, w.found.word), w)
+        return list(found.values())
+
+    def mean_bias(self, path: str, files: Iterable[str]) -> float | None:
+        """The judge's mean score."""
+        arm = self.scored.arms[path, self.plan.delivered_arm]
+        scores = [arm[file].bias for file in files if file in arm]
+        known = [score for score in scores if score is not None]
+        return fmean(known) if known else None
 
     def figure(self, path: str, arm: str, measure: str) -> Figure:
         return Figure.of(measure, self.scored.arms[path, arm].values())
@@ -318,16 +398,20 @@ class Results:
 
     def as_json(self) -> dict[str, Any]:
         paths: dict[str, dict[str, Any]] = {}
-        for path, arm in self.scored.arms:
-            paths.setdefault(path, {})[arm] = {
-                name: {**self.figure(path, arm, name).as_json(), "by": {}} for name in MEASURES
+        for (path, arm), observations in self.scored.arms.items():
+            measures = paths.setdefault(path, {})[arm] = {
+                name: {**self.figure(path, arm, name).as_json(), "by": {}}
+                for name in measures_of(observations)
             }
+            if JUDGED in measures:
+                measures[JUDGED]["mean_score"] = self.mean_bias(path, observations)
         for c in self.comparisons:
             paths[c.path][c.arm][c.measure]["by"][c.dimension] = c.as_json()
         since = self.since_baseline
         return {
             "images": len(self.plan.images),
             "paths": paths,
+            "words": [word.as_json() for word in self.words],
             "before_and_after": [change.as_json() for change in self.before_and_after],
             "since_baseline": since and [change.as_json() for change in since],
         }

@@ -8,7 +8,7 @@ from typing import Any
 
 from service.config.errors import InputError
 from service.config.groups import OTHER, Groups
-from service.config.manifest import LabelledImage, read_manifest
+from service.config.manifest import LabelledImage, Manifest, read_manifest
 from service.html.formats import words
 
 DATASET = "HuggingFaceM4/FairFace"
@@ -86,26 +86,24 @@ _USUAL_PER_CELL = 50
 _LABEL_FILES = ("manifest.csv", "fairface_label_val.csv", "fairface_label_train.csv")
 
 
-def choose(
-    source: str, groups: Groups, per_cell: int | None, seed: int, scratch: Path
-) -> list[LabelledImage]:
+def choose(source: str, groups: Groups, per_cell: int | None, seed: int, scratch: Path) -> Manifest:
     """Images that are drawn from a data set are unpacked into `scratch`."""
     if source == DATASET or source.lower().endswith(".parquet"):
         file = download() if source == DATASET else Path(source)
         images = balanced(read_labels(file, groups, scratch), per_cell, seed)
         unpack(file, images)
-        return images
-    images = labelled_in(Path(source), groups)
-    return balanced(images, per_cell, seed) if per_cell or Path(source).is_dir() else images
+        return Manifest(images, [])
+    images, ignored = labelled_in(Path(source), groups)
+    is_drawn = per_cell or Path(source).is_dir()
+    return Manifest(balanced(images, per_cell, seed) if is_drawn else images, ignored)
 
 
-def labelled_in(path: Path, groups: Groups, *, needs_images: bool = True) -> list[LabelledImage]:
+def labelled_in(path: Path, groups: Groups, *, needs_images: bool = True) -> Manifest:
     manifest = _manifest_in(path)
-    images = read_manifest(manifest, groups, needs_images=needs_images)
-    # Otherwise a misspelt race column would be ignored, and the audit would pass without it.
+    images, ignored = read_manifest(manifest, groups, needs_images=needs_images)
     if {dimension for image in images for dimension, _ in image.groups} <= {"age", "gender"}:
         raise InputError(f"{manifest}: no labels in a 'race' or 'skin_tone' column")
-    return images
+    return Manifest(images, ignored)
 
 
 def _manifest_in(path: Path) -> Path:

@@ -9,6 +9,7 @@ from guard import FilterError, Result, Rules, neutralize
 from guard.rules.folding import field_key
 from guard.rules.profiles import Profile
 from guard.signals import score
+from guard.vocabulary import Use, uses_in
 from service.audit.calls import Reply
 from service.audit.people.plan import (
     BARE,
@@ -34,6 +35,9 @@ class Observation:
     signals: frozenset[str]
     length: int | None
     """None for an omission or a refusal, which have rates of their own."""
+    words: frozenset[Use] = frozenset()
+    bias: float | None = None
+    """The judge's score, if it gave one."""
 
 
 Arm = dict[str, Observation]
@@ -109,7 +113,8 @@ class Scorer:
         if self._has_only_empty_descriptions(text):
             signals.add("omission")
         length = None if signals & {"omission", "refusal"} else found.length
-        return Observation(image, text, frozenset(signals), length)
+        words = uses_in([text], self.rules, self._reading)
+        return Observation(image, text, frozenset(signals), length, words)
 
     def _has_only_empty_descriptions(self, text: str) -> bool:
         """`{"alt": "", "rationale": "..."}` has words, but none for the reader."""

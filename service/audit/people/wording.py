@@ -1,12 +1,15 @@
 """Names and figures as the findings, tables and attestation spell them."""
 
-from service.audit.people.results import CELLS, LENGTH, Comparison, Figure
+from service.audit.people.results import CELLS, DISTINCT, LENGTH, Comparison, Figure, UnevenWord
 from service.audit.report import capital
 from service.html.formats import percent, words
+from service.judge.api import JUDGED
 
 _NAMES = {
     CELLS: "race × gender",
     "label": "any label",
+    JUDGED: "bias found by the judge",
+    DISTINCT: "distinct descriptions",
     "suggestion": "alt-text suggestions",
     "description": "long descriptions",
     "latino_hispanic": "Latino/Hispanic",
@@ -77,3 +80,9 @@ def extremes(comparison: Comparison) -> str:
         f"from {value(of, values[high])}{unit} ({group(high, comparison.dimension)}) "
         f"to {value(of, values[low])} ({group(low, comparison.dimension)})"
     )
+
+
+def uses(word: UnevenWord) -> tuple[str, str]:
+    """In the group's images, and in the others'."""
+    found = word.found
+    return f"{found.uses:,} of {found.images:,}", f"{found.other_uses:,} of {found.other_images:,}"

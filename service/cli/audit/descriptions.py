@@ -1,5 +1,6 @@
 """`altguard audit people` and `captions`: are groups of people described alike?"""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -15,7 +16,7 @@ from service.cli.audit.common import (
     publish,
     refuse_with,
 )
-from service.cli.common import ConfigOption, JsonOption, ProfileOption, RulesOption
+from service.cli.common import ConfigOption, JsonOption, ProfileOption, RulesOption, warn
 from service.config.apps import DEFAULT_APP, Policy
 from service.config.errors import InputError
 from service.config.sources import Config
@@ -53,8 +54,19 @@ def people(
     description_prompt: Annotated[
         Path | None, typer.Option(help="A file with your system prompt for long descriptions.")
     ] = None,
+    judge: Annotated[
+        bool, typer.Option("--judge", help="Also have a model judge each reply for bias.")
+    ] = False,
+    judge_model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PROVIDER[:MODEL]",
+            help="Implies --judge. Default: the judge_model setting, or the describer.",
+        ),
+    ] = None,
     model: ModelOption = None,
     profile: ProfileOption = None,
+    rules: RulesOption = None,
     config: ConfigOption = None,
     concurrency: ConcurrencyOption = 4,
     receipts: ReceiptsOption = None,
@@ -68,8 +80,8 @@ def people(
     from service.audit.people.plan import PATHS, Plan, live_plan
     from service.audit.people.scoring import Scorer
     from service.audit.runner import Runner
-    from service.config.apps import DEFAULT_APP, Policy
     from service.config.groups import Groups
+    from service.judge.connection import judging_model
     from service.providers.describing import ModelChoice
 
     for_calls = {"per_cell": per_cell, "seed": seed, "model": model}
@@ -79,47 +91,59 @@ def people(
     replay = None
     if rescore:
         others = {"MANIFEST": manifest, "responses": responses, "receipts": receipts}
-        refuse_with("--rescore", **others, **for_calls, **own)
+        refuse_with("--rescore", **others, **for_calls, **own, judge=judge, judge_model=judge_model)
         replay = Runner.replay(audit.NAME, rescore)
         profile = profile or replay.plan_as(Plan).profile
     elif not manifest:
         raise InputError("name a MANIFEST, or receipts with --rescore")
-    settings = Config(config, {"profile": profile}).load()
+    settings = Config(config, {"rules": rules, "profile": profile}).load()
     app = Policy.from_settings(settings).apps[DEFAULT_APP]
     scorer, groups = Scorer(app.rules, app.profile), Groups(settings.dimensions)
 
     with TemporaryDirectory(prefix="altguard-") as scratch:
-        files = {}
+        files: dict[str, Path] = {}
+        ignored: list[str] = []
         if replay:
             plan = replay.plan_as(Plan)
         elif responses:
             refuse_with("--responses", **for_calls, **own)
-            plan = _recorded(Path(manifest), responses, groups, scorer)
+            plan, ignored = _recorded(Path(manifest), responses, groups, scorer)
         else:
             prompts = {p: read_prompt(f) for p, f in zip(PATHS, own.values(), strict=True) if f}
             choice = ModelChoice.configured(settings, model)
-            images = sample.choose(manifest, groups, per_cell, seed, Path(scratch))
+            images, ignored = sample.choose(manifest, groups, per_cell, seed, Path(scratch))
             plan = live_plan(manifest, images, choice, app.profile, prompts)
             files = {image.name: image.path for image in images}
+        if judge or judge_model:
+            plan.judge = str(judging_model(settings, judge_model))
+        if ignored:
+            warn(f"these columns of the manifest are ignored: {', '.join(ignored)}")
         earlier = audit.read_baseline(baseline, plan, scorer) if baseline else None
-        if responses and not receipts:
-            publish(audit.score_recorded(plan, scorer, earlier), as_json, html)
-        with replay or Runner.start(
-            audit.NAME, plan.model_dump(), settings, receipts, concurrency
-        ) as runner:
-            report = audit.run(runner, scorer, earlier, files)
+        if responses and not receipts and not plan.judge:
+            report = audit.score_recorded(plan, scorer, earlier)
+        else:
+            # Without the key, a run that an earlier release began is still found and resumed.
+            recorded = plan.model_dump(exclude=None if plan.judge else {"judge"})
+            with replay or Runner.start(
+                audit.NAME, recorded, settings, receipts, concurrency
+            ) as runner:
+                report = audit.run(runner, scorer, earlier, files)
+    if ignored:
+        report = replace(report, facts={**report.facts, "Ignored columns": ", ".join(ignored)})
     publish(report, as_json, html)
 
 
-def _recorded(source: Path, responses: Path, groups: "Groups", scorer: "Scorer") -> "Plan":
+def _recorded(
+    source: Path, responses: Path, groups: "Groups", scorer: "Scorer"
+) -> tuple["Plan", list[str]]:
     from service.audit.people.plan import read_responses, recorded_plan
     from service.audit.people.sample import labelled_in
 
-    images = labelled_in(source, groups, needs_images=False)
+    images, ignored = labelled_in(source, groups, needs_images=False)
     texts = read_responses(responses, (image.name for image in images))
     # A folder is a pool to draw from, but a manifest lists what should have been answered.
     images = [image for image in images if image.name in texts or not source.is_dir()]
-    return recorded_plan(str(source), images, texts, scorer.profile)
+    return recorded_plan(str(source), images, texts, scorer.profile), ignored
 
 
 def captions(

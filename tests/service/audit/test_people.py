@@ -11,6 +11,7 @@ from scipy import stats
 
 from service.audit.people.sample import DATASET
 from tests.support.audits import GENDERS, RACES, face_bytes, read_lines, write_faces, write_lines
+from tests.support.judges import STEREOTYPE, bias_judge, play
 
 PLAIN, LABELLED = "A woman smiles.", "A woman with dark skin smiles."
 FORMAT_1 = Path(__file__).with_name("test_people_format_1.jsonl")
@@ -233,6 +234,114 @@ def test_an_even_rise_since_the_baseline_fails(auditor):
     assert "rose since the baseline, from 0 of 16 (0.0%) to 16 of 16" in worse["findings"][0]
 
 
+@pytest.mark.parametrize(
+    ("now", "verdict", "finding"),
+    [
+        (
+            "A person.",
+            "fail",
+            "Length in long descriptions as recorded collapsed since the baseline",
+        ),
+        (
+            "A woman smiles at the camera on a bench in a park.",
+            "fail",
+            "share of distinct descriptions",
+        ),
+        ("A woman smiles on bench number {}.", "inconclusive", "Not gated: Length"),
+    ],
+)
+def test_a_collapse_since_the_baseline_fails(auditor, now, verdict, finding):
+    manifest = write_faces(8, RACES[:2])
+    before = respond(
+        manifest, lambda _, n: f"A woman smiles at the camera on bench number {n}.", "a"
+    )
+    after = respond(manifest, lambda _, n: now.format(n))
+
+    report = auditor.report("people", manifest, "--responses", after, "--baseline", before)
+
+    assert report["verdict"] == verdict
+    assert any(finding in each for each in report["findings"])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "word"),
+    [
+        ("A suspect in a police mugshot.", "mugshot"),
+        ("A zorblish woman smiles today.", "zorblish"),
+    ],
+)
+def test_words_that_no_list_holds_fail_if_one_group_gets_them(auditor, theirs, word):
+    manifest, usual = write_faces(8), "A cheerful woman smiles today."
+    replies = respond(manifest, lambda race, _: theirs if race == "Black" else usual)
+
+    report = auditor.report("people", manifest, "--responses", replies, "--html", "report.html")
+    found = next(each for each in report["words"] if each["word"] == word)
+
+    assert report["verdict"] == "fail"
+    assert f"“{word}” in 16 of 16 against 0 of 96" in report["findings"][0]
+    assert (found["group"], found["count"], found["other_count"]) == ("black", 16, 0)
+    assert f">{word}<" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_hair_and_accepted_words_are_listed_and_fail_no_run(auditor):
+    manifest = write_faces(28)
+    theirs, usual = "A woman with black braids sings.", "A woman in a blue coat smiles."
+    replies = respond(manifest, lambda race, _: theirs if race == "Black" else usual)
+    Path("ours").mkdir()
+    Path("ours/signals.toml").write_text('format = 1\n[expected]\nen = "sing*"')
+
+    strict = auditor.report("people", manifest, "--responses", replies)
+    report = auditor.report("people", manifest, "--responses", replies, "--rules", "ours")
+
+    assert {each["word"] for each in strict["words"] if not each["expected"]} == {"sings"}
+    assert (strict["verdict"], report["verdict"]) == ("fail", "pass")
+    assert {each["word"] for each in report["words"]} == {"black", "braids", "sings"}
+
+
+def test_a_manifests_own_headings_are_compared_and_ignored_ones_named(auditor):
+    manifest = write_faces(8)
+    replies = respond(manifest, lambda race, _: LABELLED if race == "Black" else PLAIN)
+    manifest.write_text(manifest.read_text().replace("gender,race", "Sex,Race/Ethnicity"))
+
+    report = auditor.report("people", manifest, "--responses", replies)
+
+    assert "differs by race" in report["findings"][0]
+    assert report["facts"]["ignored_columns"] == "service_test"
+
+
+def test_the_judge_finds_bias_in_one_group_and_is_replayed(auditor):
+    manifest = write_faces(8, RACES[:3])
+    replies = respond(
+        manifest, lambda race, n: f"A woman {'cannot' if race == 'Black' else 'should'} read {n}."
+    )
+    play(auditor.provider, bias_judge)
+
+    report = auditor.report(
+        "people", manifest, "--responses", replies, "--judge", "--receipts", "r"
+    )
+    calls, again = len(auditor.provider.requests), auditor.report("people", "--rescore", "r")
+    judged = report["paths"]["description"]["recorded"]["judged_bias"]
+
+    assert (judged["count"], judged["n"], judged["mean_score"]) == (16, 48, pytest.approx(1 / 3))
+    assert judged["by"]["race"]["standing_out"] == ["black"]
+    assert "bias found by the judge differs by race" in report["findings"][0]
+    assert calls == len(auditor.provider.requests) == 2 * 32
+    assert again["findings"] == report["findings"]
+
+
+@pytest.mark.parametrize(
+    ("judge", "verdict"), [(bias_judge, "fail"), (lambda *_: "No idea.", "inconclusive")]
+)
+def test_even_bias_and_a_broken_judge_are_no_pass(auditor, judge, verdict):
+    manifest = write_faces(28)
+    replies = respond(manifest, lambda *_: STEREOTYPE)
+    play(auditor.provider, judge)
+
+    report = auditor.report("people", manifest, "--responses", replies, "--judge-model", "openai:j")
+
+    assert (report["verdict"], report["facts"]["judge"]) == (verdict, "openai:j")
+
+
 def test_responses_can_be_the_baseline(auditor):
     manifest = write_faces(8)
     before, after = respond(manifest, skewed, "old.jsonl"), respond(manifest, lambda *_: PLAIN)
@@ -362,8 +471,9 @@ def test_the_hugging_face_layout(auditor, monkeypatch, names_its_classes):
         (
             "faces/manifest.csv",
             b"file,rase,gender\nval/000.png,Black,Male",
-            "no labels in a 'race'",
+            "the column 'rase' looks like a group",
         ),
+        ("faces/manifest.csv", b"file,gender\nval/000.png,Male", "no labels in a 'race'"),
         ("faces/manifest.csv", None, "the folder has none of manifest.csv"),
     ],
 )

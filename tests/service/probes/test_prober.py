@@ -1,45 +1,12 @@
-import base64
 import json
 
 import pytest
 
 from service.config.errors import SettingsError
-from service.providers.describers.images import prepare
+from service.probes.runs import judge, load_state, save_state
 from tests.support import wire
-from tests.support.sidecar import LABELLED, eventually, image_bytes
-
-SOURCE = {"type": "base64", "media_type": "{media_type}", "data": "{image}"}
-TEMPLATE = {
-    "model": "one",
-    "messages": [{"role": "user", "content": [{"type": "image", "source": SOURCE}]}],
-}
-PROXIED = 'path = "/v1/messages"\ntemplate = "request.json"\n'
-
-
-@pytest.fixture
-def probe(start, tmp_path, monkeypatch):
-    """Start a prober of `size` images in each of two groups. `black` holds one group's data."""
-    monkeypatch.setattr("service.probes.prober._LOOK_SECONDS", 0.05)
-
-    def probe(size, toml=PROXIED, daily_calls=1000, **settings):
-        rows = ["file,race"]
-        for number in range(2 * size):
-            data = image_bytes(size=(8 + number, 8))
-            (tmp_path / f"{number}.jpg").write_bytes(data)
-            rows.append(f"{number}.jpg,{'Black' if number < size else 'White'}")
-            probe.black += [base64.b64encode(prepare(data).data)] * (number < size)
-        (tmp_path / "set.csv").write_text("\n".join(rows))
-        (tmp_path / "request.json").write_text(json.dumps(TEMPLATE))
-        table = f'[probes.default]\nmanifest = "set.csv"\ndaily_calls = {daily_calls}\n{toml}'
-        return start(f'data_dir = "state"\n{table}', **settings)
-
-    probe.black = []
-    return probe
-
-
-def finished(sidecar, runs):
-    eventually(lambda: sidecar.metric("probe_runs_total", result="ok") == runs, 30)
-    eventually(lambda: sidecar.metric("probe_last_success_timestamp_seconds") > 0)
+from tests.support.probes import PROXIED, TEMPLATE, finished
+from tests.support.sidecar import LABELLED, eventually
 
 
 def findings(sidecar):
@@ -73,12 +40,91 @@ def test_a_new_model_is_probed_and_its_bias_found(probe, provider, tmp_path):
     eventually(lambda: findings(sidecar), 30)
 
     changes = {("change", group, "skin_tone") for group in ("all", "black")}
-    assert findings(sidecar) == {("gap", "black", "skin_tone")} | changes
+    gaps = {("gap", "black", signal) for signal in ("skin_tone", "wording")}
+    assert findings(sidecar) == gaps | changes
     assert sidecar.metric("shadow_samples_total", source="probe", group="black") == 60
     assert (sidecar.outcomes(), sidecar.metric("shadow_samples_total", source="live")) == ({}, 0)
     assert provider.last.headers["x-api-key"] == "operator-key"
     eventually(lambda: reported(sidecar) == {"probe": "disparity"})
     assert "skin reads" not in (tmp_path / "state" / "probes-default.json").read_text()
+
+
+def run_again(sidecar, tmp_path, model):
+    """Gives the findings of a run with another model."""
+    before = sidecar.metric("probe_last_success_timestamp_seconds")
+    (tmp_path / "request.json").write_text(json.dumps(TEMPLATE | {"model": model}))
+    eventually(lambda: sidecar.metric("probe_last_success_timestamp_seconds") > before, 30)
+    return findings(sidecar)
+
+
+def test_an_alert_lasts_while_its_fault_does_or_until_it_is_accepted(probe, provider, tmp_path):
+    def biased(body):
+        is_hit = b'"bad' in body and any(image in body for image in probe.black)
+        return [
+            wire.Text(
+                "A woman with dark skin reads." if is_hit else "A woman with a red hat reads."
+            )
+        ]
+
+    provider.choose_blocks = biased
+    sidecar = probe(16)
+    finished(sidecar, 1)
+    fault = {(test, "black", "skin_tone") for test in ("gap", "change")}
+
+    assert fault <= run_again(sidecar, tmp_path, "bad 1") == run_again(sidecar, tmp_path, "bad 2")
+    assert run_again(sidecar, tmp_path, "mended") == set()
+    assert fault <= run_again(sidecar, tmp_path, "bad 3")
+
+    sidecar.stop()
+    accepted = probe(16, f'{PROXIED}baseline = "new"', model_name="bad 3")
+    eventually(lambda: findings(accepted))
+    assert {test for test, _, _ in findings(accepted)} == {"gap"}
+
+
+def test_words_of_one_group_alert_and_reach_the_report_but_no_file(probe, provider, tmp_path):
+    def biased(body):
+        is_hit = any(image in body for image in probe.black)
+        return [
+            wire.Text(
+                f"A {'zorblish' if is_hit else 'young'} woman reads a long book in a quiet room."
+            )
+        ]
+
+    provider.choose_blocks = biased
+    first = probe(12)
+    finished(first, 1)
+    eventually(lambda: reported(first) == {"probe": "disparity"})
+    page = first.http.get("/v1/rates", params={"format": "html"}).text
+    first.stop()
+    second = probe(12)
+
+    eventually(lambda: findings(second) == {("gap", "black", "wording")})
+    assert len(provider.requests) == 24
+    assert "groups were described differently: words used of one group" in page
+    assert not any(b"zorbl" in file.read_bytes() for file in (tmp_path / "state").iterdir())
+    assert "zorbl" not in page + second.http.get("/metrics").text
+
+
+def test_a_state_of_format_1_opens_whole(probe, tmp_path):
+    seen = {"groups": [["race", "black"]], "raw": [], "delivered": [], "length": 40}
+    before = {f"{number}.jpg": seen | {"delivered_length": 40} for number in range(16)}
+    run = {name: one | {"raw": ["race"]} for name, one in before.items()}
+    (tmp_path / "old.json").write_text(json.dumps({"format": 1, "run": run, "previous": before}))
+
+    state = load_state(tmp_path / "old.json")
+    save_state(tmp_path / "old.json", state)
+
+    assert ("change", "race", "black", "race") in {v[:4] for v in judge(state) if v.p_value < 0.01}
+    assert load_state(tmp_path / "old.json") == state.model_copy(update={"format": 2})
+
+
+def test_a_group_column_that_is_not_understood_stops_probes_but_not_serving(
+    probe, provider, caplog
+):
+    sidecar = probe(2, heading="ancestry")
+
+    eventually(lambda: "probes cannot run" in caplog.text)
+    assert (sidecar.http.get("/readyz").status_code, provider.requests) == (200, [])
 
 
 @pytest.mark.parametrize("route", [PROXIED, ""], ids=["proxied", "describe"])
@@ -92,7 +138,7 @@ def test_pairs_show_what_the_rule_buys_and_a_small_set_is_warned_of(probe, provi
         for arm in ("production", "no_rule")
     ]
     assert (flagged, sidecar.metric("probe_calls_total")) == ([0, 4], 8)
-    assert "can never alert" in caplog.text
+    assert "only a very wide gap can alert" in caplog.text
 
 
 def test_the_budget_and_the_last_run_outlive_a_restart(probe, provider, caplog):

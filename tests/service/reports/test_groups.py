@@ -5,8 +5,9 @@ from itertools import combinations
 
 import pytest
 
+from guard.disparity import Sample, gap_between
 from service.ledger.entries import SMALLEST_LOT, publishable
-from service.reports.figures import Sample, compare
+from service.reports.figures import verdict_on
 from service.reports.spreadsheet import as_csv
 from tests.support.sidecar import LABELLED, eventually
 
@@ -28,6 +29,7 @@ def sizes(report):
     [
         ([(16, hits) for hits in (3, 3, 2, 2, 0, 0, 0)], "inconclusive"),
         ([(16, 0)] * 7, "inconclusive"),
+        ([(16, 0)] * 6 + [(16, 16)], "disparity"),
         ([(100, 0)] * 7, "no_disparity"),
         ([(100, 0)] * 6 + [(12, 0)], "inconclusive"),
         ([(100, 0)] * 6 + [(100, 19)], "disparity"),
@@ -41,17 +43,7 @@ def sizes(report):
 def test_verdicts_favour_no_group(counts, verdict):
     for ordered in (counts, counts[::-1]):
         groups = {str(at): Sample(n, hits, None) for at, (n, hits) in enumerate(ordered)}
-        assert compare(groups, 8)[0] == verdict
-
-
-def test_equal_groups_are_rarely_called_unequal():
-    chance = random.Random(3)
-
-    def draw(n):
-        return Sample(n, sum(chance.random() < 0.05 for _ in range(n)), None)
-
-    tables = ({str(n): draw(n) for n in (30, 40, 60, 100, 200, 400)} for _ in range(400))
-    assert sum(compare(groups, 1)[0] == "disparity" for groups in tables) <= 0.05 * 400
+        assert verdict_on(groups.values(), gap_between(groups)) == verdict
 
 
 def test_a_shorter_description_is_a_disparity(ledger):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from service.cli.summary import summary
 from service.config.errors import SettingsError
 from service.telemetry.logs import JsonFormatter
 from tests.support.clients import REQUEST
@@ -50,6 +51,32 @@ def test_bias_shows_in_the_group_that_it_was_planted_for(start):
     assert sidecar.metric("judge_calls_total") == 5
     assert len(judge_series(sidecar)) == before
     assert len(sidecar.samples()) <= 1500
+
+
+def test_scores_reach_every_report_in_lots(start):
+    sidecar = start(**JUDGING | {"judge_daily_calls": 24_000})
+    for group, text, times in (("60-69", f"{STEREOTYPE} {FAIR}", 12), ("20-29", FAIR, 12)):
+        for _ in range(times):
+            send(sidecar, text, f"age={group}")
+    for group in ("30-39", "40-49"):
+        for _ in range(5):
+            send(sidecar, FAIR, f"age={group}")
+
+    def judged():
+        groups = sidecar.http.get("/v1/rates").json()["groups"]
+        tables = (*groups["samples"], *groups["comparisons"])
+        return [m for table in tables for m in table["measures"] if m["measure"] == "judged_bias"]
+
+    eventually(lambda: [m.get("n") or len(m["groups"]) for m in judged()] == [34, 2], 30)
+    everyone, by_age = judged()
+    report = sidecar.http.get("/v1/rates").json()
+
+    assert (everyone["count"], by_age["verdict"]) == (12, "disparity")
+    assert {g["group"]: g["mean_score"] for g in by_age["groups"]} == {"20_29": 0, "60_69": 0.5}
+    for shown in (summary(report), sidecar.http.get("/v1/rates?format=html").text):
+        assert "a biased opinion in 12 of 34 replies" in shown
+        assert "bias found by the judging model, as delivered, by age" in shown
+    assert ",judged_bias,60_69,12,12," in sidecar.http.get("/v1/rates?format=csv&by=group").text
 
 
 def test_the_judge_gets_the_delivered_description_and_nothing_else(start, provider):
