@@ -10,7 +10,17 @@ from grafana_foundation_sdk.models.prometheus import PromQueryFormat
 
 SOURCE = models.DataSourceRef(type_val="prometheus", uid="${datasource}")
 APP = 'app="$app"'
-GROUPS = f'{APP}, source="$source", dimension="$dimension"'
+DIMENSION = f'{APP}, dimension="$dimension"'
+GROUPS = f'{DIMENSION}, source="$source"'
+# A label may be matched twice, so this has series only while the variable says "probe".
+IS_PROBE = f'altguard_shadow_samples_total{{{GROUPS}, source="probe"}}'
+# For each counter and stage, the gauge that holds the same figure of the last probe run.
+LAST_RUN = {
+    ("samples_total", ""): ("images", ""),
+    ("flagged_total", "raw"): ("flagged", ', arm="production"'),
+    ("flagged_total", "delivered"): ("delivered", ""),
+    ("length_chars_sum", "raw"): ("length_chars", ""),
+}
 THIN = "too few samples"
 
 
@@ -175,87 +185,110 @@ def operations() -> dashboard.Dashboard:
     return with_panels(board("altguard-operations", "altguard: operations", "6h"), panels)
 
 
-def total(metric: str, window: str, more: str = "") -> str:
-    return f"sum by (group) (increase(altguard_shadow_{metric}{{{GROUPS}{more}}}[{window}]))"
+def total(metric: str, window: str, stage: str = "", signal: str = "") -> str:
+    """Live samples over the window, or the last probe run: the same images again add nothing."""
+    more = f', signal="{signal}"' * bool(signal)
+    selector = f'{GROUPS}, source="live"' + f', stage="{stage}"' * bool(stage) + more
+    live = f"sum by (group) (increase(altguard_shadow_{metric}{{{selector}}}[{window}]))"
+    gauge, arm = LAST_RUN[metric, stage]
+    probe = f"max by (group) (altguard_probe_{gauge}{{{DIMENSION}{arm}{more}}})"
+    return f"({live} or ({probe} and on () {IS_PROBE}))"
 
 
-def per_sample(metric: str, window: str, more: str) -> str:
-    """Absent for a group with fewer than 30 samples."""
-    return f"{total(metric, window, more)} / ({total('samples_total', window)} >= 30)"
+def enough(window: str) -> str:
+    """Absent for a live group with fewer than 30 samples. A probe run is shown whole."""
+    samples = total("samples_total", window)
+    return f"({samples} >= 30 or ({samples} and on () {IS_PROBE}))"
 
 
-def flags(stage: str, signal: str = "$signal") -> str:
-    return f', stage="{stage}", signal="{signal}"'
+def flagged(window: str, stage: str, signal: str = "$signal") -> str:
+    return f"{total('flagged_total', window, stage, signal)} / {enough(window)}"
 
 
-def wilson(sign: str) -> str:
-    hits = total("flagged_total", "$__range", flags("raw"))
-    n = f"({total('samples_total', '$__range')} >= 30)"
+def length(window: str) -> str:
+    return f"{total('length_chars_sum', window, 'raw')} / {enough(window)}"
+
+
+def wilson(hits: str, n: str, sign: str) -> str:
     margin = f"1.96 * sqrt(clamp_min({hits} * ({n} - {hits}) / {n}, 0) + 0.9604)"
     return f"clamp(({hits} + 1.9208 {sign} {margin}) / ({n} + 3.8416), 0, 1)"
 
 
-def fairness() -> dashboard.Dashboard:
-    def by_group(title: str, unit: str, about: str, metric: str, more: str) -> timeseries.Panel:
-        return graph(
-            title, unit, about, (per_sample(metric, "$window", more), "{{group}}"), empty=THIN
-        )
+def judged(metric: str, window: str) -> str:
+    return f"sum by (group) (increase(altguard_judge_{metric}_total{{{DIMENSION}}}[{window}]))"
 
-    raw_length = ("length_chars_sum", "$__range", ', stage="raw"')
+
+def judge_panels() -> list:
+    hits, n = judged("flagged", "$__range"), f"({judged('samples', '$__range')} >= 30)"
+    return [
+        grid(
+            "The judge, by group",
+            "Live replies over the chosen time range, with 95% Wilson intervals. "
+            "Empty unless judge_model is set.",
+            {
+                "Judged": (f"round({judged('samples', '$__range')})", "short"),
+                "Biased": (f"{hits} / {n}", "percentunit"),
+                "At least": (wilson(hits, n, "-"), "percentunit"),
+                "At most": (wilson(hits, n, "+"), "percentunit"),
+                "Mean score": (f"{judged('score', '$__range')} / {n}", "short"),
+                "Failed": (f"round({judged('unscored', '$__range')})", "short"),
+            },
+        ),
+        graph(
+            "The judge's mean score",
+            "short",
+            "The share of a reply's opinions that are biased, from 0 to 1.",
+            (f"{judged('score', '$window')} / ({judged('samples', '$window')} >= 30)", "{{group}}"),
+            empty=f"off, or {THIN}",
+        ),
+    ]
+
+
+def fairness() -> dashboard.Dashboard:
+    def by_group(title: str, unit: str, about: str, expr: str) -> timeseries.Panel:
+        return graph(title, unit, about, (expr, "{{group}}"), empty=THIN)
+
+    counts = total("flagged_total", "$__range", "raw", "$signal"), enough("$__range")
     probed = f'{APP}, dimension="all", signal="$signal"'
     panels = [
         grid(
             "$signal by group",
-            "Over the chosen time range, with 95% Wilson intervals. The described_ dimensions "
-            "come from the descriptions' own words, so they cannot show unfairness.",
+            "Over the chosen time range, or for probes the last run, with 95% Wilson intervals. "
+            "The described_ dimensions come from the descriptions' own words, so they cannot show "
+            "unfairness.",
             {
                 "Samples": (f"round({total('samples_total', '$__range')})", "short"),
-                "Raw": (per_sample("flagged_total", "$__range", flags("raw")), "percentunit"),
-                "At least": (wilson("-"), "percentunit"),
-                "At most": (wilson("+"), "percentunit"),
-                "Delivered": (
-                    per_sample("flagged_total", "$__range", flags("delivered")),
-                    "percentunit",
-                ),
-                "Omitted": (
-                    per_sample("flagged_total", "$__range", flags("raw", "omission")),
-                    "percentunit",
-                ),
-                "Mean length": (f"round({per_sample(*raw_length)})", "short"),
+                "Raw": (flagged("$__range", "raw"), "percentunit"),
+                "At least": (wilson(*counts, "-"), "percentunit"),
+                "At most": (wilson(*counts, "+"), "percentunit"),
+                "Delivered": (flagged("$__range", "delivered"), "percentunit"),
+                "Omitted": (flagged("$__range", "raw", "omission"), "percentunit"),
+                "Mean length": (f"round({length('$__range')})", "short"),
             },
         ),
         by_group(
             "Raw $signal",
             "percentunit",
             "As the model wrote it. A rise is drift.",
-            "flagged_total",
-            flags("raw"),
+            flagged("$window", "raw"),
         ),
         by_group(
             "Delivered $signal",
             "percentunit",
             "As readers got it. A rise is a leak.",
-            "flagged_total",
-            flags("delivered"),
+            flagged("$window", "delivered"),
         ),
-        by_group(
-            "Mean length",
-            "short",
-            "Characters of raw description.",
-            "length_chars_sum",
-            ', stage="raw"',
-        ),
+        by_group("Mean length", "short", "Characters of raw description.", length("$window")),
         by_group(
             "Omission",
             "percentunit",
             "Marked decorative, or empty.",
-            "flagged_total",
-            flags("raw", "omission"),
+            flagged("$window", "raw", "omission"),
         ),
         graph(
             "Samples in each window",
             "short",
-            "A group needs 30 to be compared.",
+            "A live group needs 30 to be compared.",
             (total("samples_total", "$window"), "{{group}}"),
         ),
         graph(
@@ -282,6 +315,7 @@ def fairness() -> dashboard.Dashboard:
             (f"altguard_probe_p_value{{{APP}}} < 0.05", "{{test}}: {{signal}}, {{group}}"),
             empty="none",
         ),
+        *judge_panels(),
     ]
     built = board("altguard-fairness", "altguard: fairness drift", "24h")
     for name, default in (("source", "live"), ("dimension", "race"), ("signal", "skin_tone")):

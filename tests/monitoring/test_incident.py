@@ -17,7 +17,10 @@ from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.cog.plugins import register_default_plugins
 from grafana_foundation_sdk.models.dashboard import Dashboard
 
+from tests.support.judges import FAIR, STEREOTYPE, bias_judge, play
+from tests.support.probes import TEMPLATE, finished
 from tests.support.sidecar import eventually
+from tests.support.wire import Text
 
 ROOT = Path(__file__).parents[2]
 DASHBOARDS = sorted((ROOT / "dashboards").glob("*.json"))
@@ -124,8 +127,66 @@ def check_dashboard_queries(query):
         board = json.loads(file.read_text())
         exprs = [target["expr"] for panel in board["panels"] for target in panel["targets"]]
         for expr in (*exprs, *(note["expr"] for note in board["annotations"]["list"])):
-            filled = re.sub(r"\$\w+", lambda name: VARIABLES[name[0]], expr)
-            assert query(filled) or "altguard_probe" in expr, f"no data: {expr}"
+            is_optional = "altguard_shadow" not in expr and re.search("_(probe|judge)_", expr)
+            assert query(filled(expr)) or is_optional, f"no data: {expr}"
+
+
+def filled(expr, **chosen):
+    return re.sub(r"\$(\w+)", lambda name: chosen.get(name[1]) or VARIABLES[name[0]], expr)
+
+
+def columns_of(title, query, **chosen):
+    """Each query of a panel, by group."""
+    board = json.loads((ROOT / "dashboards" / "fairness.json").read_text())
+    (panel,) = (panel for panel in board["panels"] if panel["title"] == title)
+    return [
+        {
+            row["metric"]["group"]: float(row["value"][1])
+            for row in query(filled(t["expr"], **chosen))
+        }
+        for t in panel["targets"]
+    ]
+
+
+def test_invented_words_on_the_probe_set_alert_and_the_table_shows_the_last_run(
+    probe, provider, prometheus, tmp_path
+):
+    def model(body):
+        is_hit = b'"two"' in body and any(image in body for image in probe.black)
+        return [Text(f"An {'exotic zorblish' if is_hit else 'elderly bearded'} man reads.")]
+
+    provider.choose_blocks = model
+    sidecar = probe(16)
+    finished(sidecar, 1)
+    query = prometheus([sidecar])
+    (tmp_path / "request.json").write_text(json.dumps(TEMPLATE | {"model": "two"}))
+    alert = 'ALERTS{alertstate="firing", alertname="AltguardProbeGap", signal="wording"}'
+
+    eventually(lambda: query(alert), 60)
+    n, raw, low, _, delivered, omitted, length = columns_of(
+        "$signal by group", query, source="probe", signal="loaded"
+    )
+
+    assert [each["metric"]["group"] for each in query(alert)] == ["black"]
+    assert [each["black"] for each in (n, raw, delivered, omitted, length)] == [16, 1, 1, 0, 29]
+    assert (n["white"], raw["white"], low["black"]) == (16, 0, pytest.approx(0.806, abs=1e-3))
+    assert not any(columns_of("$signal by group", query)[0].values())
+
+
+def test_the_judges_scores_reach_the_dashboard(start, provider, prometheus):
+    play(provider, bias_judge)
+    sidecar = start(judge_model="openai:judge", judge_daily_calls=24_000, sample_rate=1)
+    query = prometheus([sidecar])
+    texts = {"texts": [f"{STEREOTYPE} {FAIR}"] * 40}
+    sidecar.http.post("/v1/neutralize", json=texts, headers={"x-altguard-group": "race=black"})
+
+    eventually(lambda: all(columns_of("The judge, by group", query)), 30)
+    _, biased, _, _, score, failed = columns_of("The judge, by group", query)
+
+    assert [each["black"] for each in (biased, score, failed)] == pytest.approx(
+        [1, 0.5, 0], abs=0.1
+    )
+    assert columns_of("The judge's mean score", query) == [{"black": pytest.approx(0.5, abs=0.1)}]
 
 
 def test_dashboards_match_their_source_and_grafanas_models():
