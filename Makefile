@@ -17,7 +17,7 @@ install: $(VENV)/.installed
 install-local: $(VENV)/.local
 
 test: $(VENV)/.installed
-	$(VENV)/bin/python -m pytest $(ARGS)
+	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.lint
 	$(VENV)/bin/ruff check .
