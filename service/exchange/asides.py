@@ -33,7 +33,7 @@ _NO_WORDS = re.compile(r"(https?://|data:)\S*|[\w+/=-]{40,}|\d{4}-\d\d-\d\d[\dTZ
 _SENTENCE_END = re.compile(r"[.!?。！？\n]\s*\Z")
 _PATIENCE = 4
 """How many events a text waits for its next piece, since choices may take turns."""
-_LONGEST_WORD = 64
+_LONGEST_SYLLABLE, _LONGEST_WORD = 3, 64
 _MOST_CONTEXT = 2_000
 _FIRST_TEXTS = 8
 
@@ -68,7 +68,7 @@ class Asides:
         self._count = 0
         self._waiting: deque[Event] = deque()
         self._runs: dict[Place, _Run] = {}
-        self._latest: dict[Place, str] = {}
+        self._so_far: dict[Place, str] = {}
         self._delivered: dict[Place, str] = {}
 
     @property
@@ -102,12 +102,14 @@ class Asides:
 
     def _take(self, slot: _Slot, event: Event) -> None:
         place, text = slot.place, slot.text
-        latest, self._latest[place] = self._latest.get(place), text
+        so_far = self._so_far.get(place, "")
         # Some fields are the same in each event, or hold all of the text so far.
-        is_repeat = bool(latest and latest.strip() and text.startswith(latest))
-        if is_repeat or starts_anew(latest or "", text):
+        is_repeat = bool(so_far.strip()) and text.startswith(so_far)
+        if is_repeat or (len(text) > _LONGEST_SYLLABLE and starts_anew(so_far, text)):
             self._settle(place)
             self._delivered.pop(place, None)
+            so_far = ""
+        self._so_far[place] = so_far[-_MOST_CONTEXT:] + text
         run = self._runs.setdefault(place, _Run(self._count, self._count))
         run.pieces.append((slot, event))
         run.last, run.text = self._count, run.text + text

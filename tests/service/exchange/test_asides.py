@@ -63,6 +63,7 @@ def test_a_label_split_over_the_events_of_a_new_field(sidecar, provider, size):
         return [c["delta"]["said"] for c in chat_stream(sidecar, provider, choices)[:-1]]
 
     assert "".join(through(LABELLED)).split() == NEUTRAL.split()
+    assert "".join(through("A Russian man greets a Moroccan chef.")) == "A man greets a chef."
     assert through(PLAIN) == wire.pieces(PLAIN, size)
 
 
