@@ -74,11 +74,9 @@ class Batches:
         if submission.admission.rule and data and handling is Handling.BATCH:
             request.body = await asyncio.to_thread(submission.body, data)
         elif submission.admission.rule and handling is Handling.UPLOAD:
-            is_resumable = "x-goog-upload-command" in headers and "boundary" not in headers.get(
-                "content-type", ""
-            )
-            if not is_resumable:
-                rewrite = partial(_rewrite_form, submission, headers.get("content-type", ""), data)
+            content_type = headers.get("content-type", "")
+            if "boundary" in content_type or "x-goog-upload-command" not in headers:
+                rewrite = partial(_rewrite_form, submission, content_type, data)
                 request.body = await asyncio.to_thread(rewrite)
             elif not await self._uploads.rewrite(submission, request):
                 active = [(b"x-goog-upload-status", b"active")]

@@ -17,10 +17,6 @@ class Lines:
     def __init__(self) -> None:
         self._partial = bytearray()
 
-    @property
-    def held(self) -> int:
-        return len(self._partial)
-
     def feed(self, chunk: bytes) -> list[bytes]:
         *lines, rest = (chunk or b"\n").split(b"\n")
         if lines:
