@@ -36,7 +36,7 @@ benchmark: $(VENV)/.installed
 $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "altguard needs Python 3.11 or newer; name one with PYTHON=")'
 	$(PYTHON) -m venv $(VENV)
-	$(PIP) install --editable '.[audit,test]'
+	$(PIP) install --editable '.[audit,pdf,test]'
 	@touch $@
 
 $(VENV)/.lint: $(VENV)/.installed

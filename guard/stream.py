@@ -40,9 +40,8 @@ class NeutralizeStream:
             raise ValueError(f"shape must be {', '.join(map(repr, get_args(Shape)))} or None")
         # The service passes a profile that it has fitted to an app's field names.
         policy = profile if isinstance(profile, Profile) else profile_of(rules, profile)
-        code = lang and lang.replace("_", "-").partition("-")[0].strip().lower()
         terms = (allow,) if isinstance(allow, str) else allow
-        self._editor = Editor(detector_of(rules), policy, code or None, terms)
+        self._editor = Editor(detector_of(rules), policy, language_code(lang), terms)
         self._source = Source()
         self._scan = Scan(self._source, self._editor, read_prose)
         self._reading: Reading[None] | None = _read(self._scan, shape)
@@ -115,6 +114,11 @@ class NeutralizeStream:
         self._edits += edits
         self._output.append(text)
         return text
+
+
+def language_code(tag: str | None) -> str | None:
+    """ "pt" for "pt-BR"."""
+    return (tag or "").replace("_", "-").partition("-")[0].strip().lower() or None
 
 
 def _read(scan: Scan, shape: Shape | None) -> Reading[None]:

@@ -18,13 +18,13 @@ _NAME = re.compile(r'\s*"?(?:[\w#][\w#/()%-]*(?: [\w#/()%-]+){0,2})?"?\s*')
 _FIGURE = re.compile(r"\s*[-+$€£]?\d[\d.]*%?\s*")
 _OF_GUESSES = re.compile(r"(?i)confidence|probab|score|^age$|^alt|descri|caption")
 _QUOTE = re.compile('"')
-_CELL_END = {delimiter: re.compile(rf"[{delimiter}\r\n]") for delimiter in ",;\t"}
+_CELL_END = {delimiter: re.compile(rf"[{delimiter}\r\n]") for delimiter in ",;\t|"}
 _LOWEST_HEADER = 5
 _LONGEST_OPENING = 12
 _LONGEST_ROW = FURTHEST_LOOK // 2 - 2
 
 
-class _Cell(NamedTuple):
+class Cell(NamedTuple):
     start: int
     raw: str
     is_quoted: bool
@@ -105,7 +105,7 @@ def read_csv(scan: Scan, delimiter: str) -> Reading[None]:
     names: list[str] = []
     first, is_settled = 0, False
     for number in count():
-        cells = yield from _read_row(source, delimiter)
+        cells = yield from read_row(source, delimiter)
         if not number and len(cells) == len(scan.headings):
             names = scan.headings  # the table goes on after an empty line
         scan.check_held(source.position)
@@ -136,7 +136,7 @@ def read_csv(scan: Scan, delimiter: str) -> Reading[None]:
         source.take(2 if (yield from source.peek(2)) == "\r\n" else 1)
 
 
-def _is_header(scan: Scan, cells: list[_Cell], below: list[str]) -> bool:
+def _is_header(scan: Scan, cells: list[Cell], below: list[str]) -> bool:
     """A heading over figures only names them, even if it is "Asian" or a year."""
     pairs = zip_longest([cell.raw for cell in cells], below[: len(cells)], fillvalue="")
     others = [
@@ -145,7 +145,7 @@ def _is_header(scan: Scan, cells: list[_Cell], below: list[str]) -> bool:
     return _are_names(scan, others)
 
 
-def _gives_figures(scan: Scan, names: list[str], cells: list[_Cell]) -> bool:
+def _gives_figures(scan: Scan, names: list[str], cells: list[Cell]) -> bool:
     """Whether the row holds a chart's figures for one group, and so lists no person."""
     if not names or not _NAME.fullmatch(cells[0].raw) or any(map(_OF_GUESSES.search, names)):
         return False
@@ -154,7 +154,7 @@ def _gives_figures(scan: Scan, names: list[str], cells: list[_Cell]) -> bool:
     return not any(scan.editor.field_classes(name) & (c.PERSON | c.FEATURE) for name in names[1:])
 
 
-def _rejoined(cells: list[_Cell], delimiter: str) -> list[_Cell]:
+def _rejoined(cells: list[Cell], delimiter: str) -> list[Cell]:
     """Where a description was left unquoted, its own commas are those before a space."""
     if len(cells) < 2 or (cells[1].raw.startswith(" ") and not ADDRESS.fullmatch(cells[0].raw)):
         return cells
@@ -167,19 +167,19 @@ def _rejoined(cells: list[_Cell], delimiter: str) -> list[_Cell]:
     return [group[0]._replace(raw=delimiter.join(each.raw for each in group)) for group in groups]
 
 
-def _read_row(source: Source, delimiter: str) -> Reading[list[_Cell]]:
+def read_row(source: Source, delimiter: str) -> Reading[list[Cell]]:
     cells = []
     while True:
         opening = yield from source.peek(2)
         if opening.lstrip(" ").startswith('"'):
             source.take(opening.index('"') + 1)
-            cells.append(_Cell(source.position, (yield from _quoted_cell(source)), True))
+            cells.append(Cell(source.position, (yield from _quoted_cell(source)), True))
             if (yield from source.peek()) not in delimiter + "\r\n":
                 continue  # whatever strayed after the quote is read as a cell too
         else:
             start = source.position
             raw, _ = yield from source.until(_CELL_END[delimiter])
-            cells.append(_Cell(start, raw, False))
+            cells.append(Cell(start, raw, False))
         if (yield from source.peek()) != delimiter:
             return cells
         source.take()

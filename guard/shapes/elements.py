@@ -63,7 +63,7 @@ class _Tag:
 
     @property
     def name(self) -> str:
-        return self.spelling.lower()
+        return self.spelling.lower().removeprefix("svg:")
 
     def get(self, name: str) -> str:
         return next((each.raw for key, each in self.attributes if key.lower() == name), "")

@@ -92,8 +92,11 @@ class Scan:
         is_description: bool = True,
         placeholder: str | None = None,
         context: Context | None = None,
-    ) -> None:
-        """Filter a complete, decoded value by its own shape. Its source begins at `start`."""
+    ) -> "Scan":
+        """Filter a complete, decoded value by its own shape. Its source begins at `start`.
+
+        Returns the value's own scan, whose offsets are those of the decoded text.
+        """
         self.check_held(self.source.position)
         # An empty description has been read: it says that the image is decorative.
         self.editor.checked += is_description and not value.text.strip()
@@ -114,6 +117,7 @@ class Scan:
             edits = [replace(edits[0], start=start, end=end, replacement=whole)]
         self.edits += edits
         self.kept += (replace(moved(kept, in_source), field=field) for kept in inner.kept)
+        return inner
 
     def _read(
         self,

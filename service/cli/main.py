@@ -8,6 +8,7 @@ import typer
 from guard import FilterError, RulesError
 from service.cli.audit import audit
 from service.cli.batch import batch
+from service.cli.check import check as check_files
 from service.cli.common import ConfigOption, warn
 from service.cli.demo import demo
 from service.cli.describe import describe
@@ -57,6 +58,7 @@ def serve(
 
 app.command()(describe)
 app.command()(neutralize)
+app.command("check")(check_files)
 app.command()(demo)
 app.command()(report)
 rules.command()(check)

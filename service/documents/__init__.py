@@ -1,0 +1,1 @@
+"""`altguard check`: find the image descriptions in stored files, and mend them in place."""
