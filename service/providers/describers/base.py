@@ -15,6 +15,10 @@ class Picture:
     pixels: "Image.Image"
     data: bytes
     format: str
+    parts: tuple["Picture", ...] = ()
+    """Of a long strip, whose print is too small to read in the whole."""
+    note: str = ""
+    """What the model should know about how it was made."""
 
     @property
     def media_type(self) -> str:
@@ -39,6 +43,10 @@ class Question:
     picture: Picture | None = None
     max_tokens: int = 1024
     trace_headers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return (self.picture, *self.picture.parts) if self.picture else ()
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,23 @@
+import base64
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from service.exchange.errors import RequestError
+from service.providers.describers import svg
 from service.providers.describers.images import prepare
 from tests.support.sidecar import image_bytes
+
+HEIC = Path(__file__).with_name("red-and-blue.heic").read_bytes()
+
+
+def saved(image, format="PNG", **options):
+    image.save(file := io.BytesIO(), format, **options)
+    return file.getvalue()
 
 
 def sent(data):
@@ -32,6 +42,7 @@ def png_claiming(width, height):
         ("WEBP", "RGBA", "red"),
         ("GIF", "RGB", "red"),
         ("TIFF", "RGB", "red"),
+        ("JPEG2000", "RGB", "red"),
     ],
 )
 def test_formats_and_modes_keep_their_colour(format, mode, color):
@@ -40,8 +51,131 @@ def test_formats_and_modes_keep_their_colour(format, mode, color):
     assert image.getpixel((5, 5)) == pytest.approx((255, 0, 0), abs=8)
 
 
-def test_sixteen_bit_gray_is_not_clipped():
-    assert sent(image_bytes("PNG", mode="I;16", color=32896)).getpixel((0, 0)) == (128, 128, 128)
+@pytest.mark.parametrize(
+    ("format", "mode", "half"),
+    [("PNG", "I;16", 32896), ("TIFF", "I;16B", 32896), ("TIFF", "I", 2055), ("TIFF", "F", 0.502)],
+)
+def test_any_depth_of_gray_is_neither_clipped_nor_black(format, mode, half):
+    assert sent(image_bytes(format, mode=mode, color=half)).getpixel((0, 0)) == (128, 128, 128)
+
+
+def prophoto_profile():
+    def xyz(*values):
+        return b"XYZ " + struct.pack(">4x3i", *(round(value * 65536) for value in values))
+
+    white, curve = xyz(0.9642, 1, 0.8249), b"curv" + struct.pack(">4xIH2x", 1, 461)
+    tags = {b"wtpt": white, b"rXYZ": xyz(0.7977, 0.288, 0), b"gXYZ": xyz(0.1352, 0.7119, 0)}
+    tags |= {b"bXYZ": xyz(0.0313, 0.0001, 0.8249), b"rTRC": curve, b"gTRC": curve, b"bTRC": curve}
+    table, body, start = b"", b"", 132 + 12 * len(tags)
+    for name, content in tags.items():
+        table += name + struct.pack(">II", start + len(body), len(content))
+        body += content
+    head = struct.pack(">I4xI12s12x4s28x", start + len(body), 2 << 24, b"mntrRGB XYZ ", b"acsp")
+    return (head + white[8:]).ljust(128, b"\0") + struct.pack(">I", len(tags)) + table + body
+
+
+@pytest.mark.parametrize(("format", "mode"), [("JPEG", "RGB"), ("PNG", "RGBA")])
+def test_a_colour_profile_is_applied_and_a_broken_one_ignored(format, mode):
+    def seen(profile):
+        data = image_bytes(format, mode=mode, color=(150, 63, 33), icc_profile=profile)
+        return sent(data).getpixel((5, 5))
+
+    assert seen(prophoto_profile()) == pytest.approx((220, 30, 30), abs=8)
+    assert seen(b"broken") == pytest.approx((150, 63, 33), abs=3)
+
+
+def test_heic():
+    image = sent(HEIC)
+
+    assert image.getpixel((5, 5)) == pytest.approx((255, 0, 0), abs=8)
+    assert image.getpixel((60, 5)) == pytest.approx((0, 0, 255), abs=8)
+
+
+@pytest.mark.parametrize(
+    "inks", [["white"], ["black"], ["white", "black"], ["white", "black", "gray"]]
+)
+def test_lettering_beside_a_large_disc_stays_visible(inks):
+    logo = Image.new("RGBA", (600, 400))
+    draw = ImageDraw.Draw(logo)
+    draw.ellipse((0, 0, 399, 399), "#dc1e1e")
+    for row, ink in enumerate(inks):
+        draw.text((420, 100 * row), "ACME", ink, font_size=40)
+
+    image = sent(saved(logo))
+
+    for row in range(len(inks)):
+        extrema = image.crop((410, 100 * row, 600, 100 * row + 90)).getextrema()
+        assert max(high - low for low, high in extrema) > 90
+
+
+@pytest.mark.parametrize("format", ["GIF", "PNG", "WEBP"])
+def test_an_animation_is_shown_by_its_fullest_frame(format):
+    frames = [Image.new("RGB", (90, 90), shade) for shade in ("white", "white", "#eeeeee")]
+    ImageDraw.Draw(frames[1]).text((5, 5), "SALE", "black", font_size=30)
+    data = saved(frames[0], format, save_all=True, append_images=frames[1:], duration=100)
+
+    assert sent(data).convert("L").getextrema()[0] < 40
+    assert "animation" in prepare(data).note
+
+
+def test_a_long_screenshot_also_goes_in_legible_parts():
+    page = Image.new("L", (1280, 12_000), "white")
+    page.paste("black", (0, 11_990, 1280, 12_000))
+
+    parts = [Image.open(io.BytesIO(part.data)) for part in prepare(saved(page)).parts]
+
+    assert len(parts) == 7 and all(part.width == 1100 and part.height <= 1568 for part in parts)
+    assert [part.convert("L").getextrema()[0] for part in parts] == [255] * 6 + [0]
+    assert not prepare(image_bytes(size=(1170, 2532))).parts
+
+
+def test_scaling_in_bands_leaves_no_seams():
+    image = Image.linear_gradient("L").resize((2999, 2501))
+
+    ours = sent(saved(image, compress_level=1)).convert("L").resize((1, 1308), Image.Resampling.BOX)
+
+    whole = image.resize((1, 1308), Image.Resampling.BOX)
+    assert list(ours.tobytes()) == pytest.approx(list(whole.tobytes()), abs=1)
+
+
+@pytest.mark.parametrize(
+    "lettering",
+    [
+        '<text y="20" font-family="No Such Font" fill="white">Hello</text>',
+        '<foreignObject width="90" height="30"><p xmlns="h">Hello</p></foreignObject>',
+    ],
+)
+def test_an_svg_is_drawn_with_its_lettering(lettering):
+    image = sent(f'\ufeff<svg viewBox="0 0 90 30">{lettering}</svg>'.encode())
+
+    low, high = image.convert("L").getextrema()
+    assert image.size == (1568, 523) and high - low > 150
+
+
+def test_an_svg_shows_no_file_of_this_machine(tmp_path):
+    (file := tmp_path / "red.png").write_bytes(image_bytes("PNG", color="red"))
+
+    def showing(address):
+        space = 'xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink"'
+        return (
+            f'<svg {space} viewBox="0 0 900 9"><image x:href="{address}" width="9" height="9"/>'
+            f'<filter id="f"><feImage href="{address}"/></filter>'
+            '<rect x="20" width="9" height="9" filter="url(#f)"/></svg>'
+        ).encode()
+
+    def is_red(address):
+        return (255, 0, 0) in (colour for _, colour in sent(showing(address)).getcolors(9999))
+
+    assert is_red(f"data:image/png;base64,{base64.b64encode(file.read_bytes()).decode()}")
+    assert not is_red(file)
+    assert not is_red(f"data:image/svg+xml;base64,{base64.b64encode(showing(file)).decode()}")
+
+
+def test_an_svg_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(svg, "_MOST_SECONDS", 0.001)
+
+    with pytest.raises(RequestError, match="seconds to draw"):
+        prepare(b'<svg viewBox="0 0 9 9"/>')
 
 
 def test_exif_rotation_is_applied_and_metadata_dropped():
@@ -73,8 +207,8 @@ def test_large_images_are_scaled_down(size, scaled):
     [
         (b"", 415, "empty"),
         (b"%PDF-1.7", 415, "a PDF"),
-        (b'<?xml version="1.0"?><svg/>', 415, "SVG"),
-        (b"\0\0\0\x18ftypheic", 415, "HEIC"),
+        (b'<?xml version="1.0"?><svg><g>', 400, "the SVG is damaged"),
+        (HEIC[:-40], 415, "damaged"),
         (image_bytes(size=(400, 400))[:-300], 400, "cut off"),
         (png_claiming(10_000, 10_000), 413, "too many pixels"),
         (png_claiming(60_000, 60_000), 413, "too many pixels"),
