@@ -32,6 +32,14 @@ def decoded(data: bytes) -> str:
     return _without_nulls(str(reading))
 
 
+def encoding_of(data: bytes) -> str:
+    """That in which `decoded` reads the bytes, named so that a byte order mark stays in the text."""
+    if (reading := _reading(data)) is None:
+        raise NotText
+    order = "_be" if data.startswith(b"\xfe") else "_le"
+    return reading.encoding + order * (reading.encoding == "utf_16")
+
+
 def decoded_stream(chunks: Iterable[bytes]) -> Iterator[str]:
     """Like `decoded`, as the bytes arrive. A UTF-8 mark is kept, so text can pass unchanged.
 

@@ -28,7 +28,7 @@ class Rules:
     """
 
     def __init__(self, overlay: str | PathLike[str] | None = None) -> None:
-        files = _read_folder(_shipped_folder())
+        files = _read_folder(shipped_folder())
         shipped = len(files)
         if overlay is not None:
             files += _read_folder(Path(overlay))
@@ -95,7 +95,7 @@ def shipped_rules() -> Rules:
     return Rules()
 
 
-def _shipped_folder() -> Path:
+def shipped_folder() -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parent
     in_wheel = package / "rules" / "neutrality"

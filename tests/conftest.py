@@ -32,6 +32,7 @@ def nothing_real(monkeypatch, tmp_path, tmp_path_factory):
         "GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "none"),
         "NO_GCE_CHECK": "true",
         "XDG_DATA_HOME": str(tmp_path_factory.mktemp("data")),
+        "XDG_CACHE_HOME": str(tmp_path_factory.getbasetemp() / "cache"),
         "NO_PROXY": "127.0.0.1,localhost",
     }
     for name, value in dummies.items():

@@ -39,10 +39,10 @@ class Vocabulary:
     """What tells one language from the others. Its large sets are built only if it is met."""
 
     def __init__(
-        self, language: Language, rivals: Iterable["Vocabulary"], is_default: bool
+        self, language: Language, every: Mapping[Language, "Vocabulary"], is_default: bool
     ) -> None:
         self._language, self._entries = language, language.lexicon.entries
-        self._rivals, self._is_default = rivals, is_default
+        self._every, self._is_default = every, is_default
         self.is_spaced = language.lexicon.grammar.spaces
         self.frequent = frozenset(
             key.rstrip("'")
@@ -58,13 +58,15 @@ class Vocabulary:
     def telling(self) -> frozenset[str]:
         """Words that show a text to go on in this language. Dutch "man" does not."""
         words = {word for word in self.frequent if len(word) > 2}
-        rivals = () if self._is_default else (each for each in self._rivals if each is not self)
+        rivals = (
+            each for each in self._every.values() if each is not self and not self._is_default
+        )
         return frozenset(words.difference(*(each.known(words) for each in rivals)))
 
     @cached_property
     def foreign(self) -> frozenset[str]:
         # Single letters are also what apostrophes and initials leave behind.
-        words = {word for each in self._rivals for word in each.frequent if len(word) > 1}
+        words = {word for each in self._every.values() for word in each.frequent if len(word) > 1}
         return frozenset(words - self.known(words))
 
     @cached_property
@@ -100,8 +102,8 @@ class Detector:
         self.vocabularies: dict[Language, Vocabulary] = {}
         self._by_script: dict[str, list[Language]] = defaultdict(list)
         for language in languages.values():
-            rivals = self.vocabularies.values()  # a live view, so it will hold them all
-            self.vocabularies[language] = Vocabulary(language, rivals, language is self.default)
+            is_default = language is self.default
+            self.vocabularies[language] = Vocabulary(language, self.vocabularies, is_default)
             self._by_script[language.lexicon.grammar.script].append(language)
         self._scripts = {name: regex.compile(rf"\p{{Script={name}}}") for name in self._by_script}
 

@@ -1,5 +1,6 @@
 """A lexicon together with the indexes that make it quick to use."""
 
+from functools import cached_property
 from string import ascii_lowercase
 
 from guard.languages.screen import Screen
@@ -15,5 +16,11 @@ class Language:
         short = (key for key, classes in lexicon.entries.items() if classes & c.ABBREVIATION)
         self.not_last = frozenset((*short, *ascii_lowercase))
         """Words after which a full stop may not end the sentence."""
-        self.screen = Screen(lexicon)
-        self.tokenizer = Tokenizer(lexicon)
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.lexicon)
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.lexicon)

@@ -20,6 +20,7 @@ from service.cli.common import (
     write,
 )
 from service.config.apps import DEFAULT_APP, App, Policy
+from service.config.compiled import compiled_rules
 from service.config.errors import InputError
 from service.config.sources import Config
 
@@ -61,7 +62,9 @@ def check(
     allow: Annotated[
         list[str] | None, _repeatable(metavar="TERM", help="One that people use of themselves.")
     ] = None,
-    encoding: Annotated[str | None, typer.Option(help="Of text files that are not UTF-8.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Of text that is neither Unicode nor Windows-1252.")
+    ] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="Name every skipped file.")] = False,
     rules: RulesOption = None,
     config: ConfigOption = None,
@@ -143,7 +146,7 @@ def _app(config: Config, name: str, profile: str | None) -> App:
     if profile:  # the flag comes before the app's own choice
         apps = {key: own.model_copy(update={"profile": None}) for key, own in settings.apps.items()}
         settings = settings.model_copy(update={"profile": profile, "apps": apps})
-    app = Policy.from_settings(settings).apps[name]
+    app = Policy.from_settings(settings, compiled_rules(settings.rules)).apps[name]
     if app.profile.filters == "nothing":
         raise InputError(f"the profile {app.profile.name} checks nothing; choose another")
     return app
@@ -153,7 +156,7 @@ def _known_encoding(name: str | None) -> str | None:
     try:
         return name and codecs.lookup(name).name
     except LookupError:
-        raise InputError(f"--encoding: {name!r} is unknown; try windows-1252") from None
+        raise InputError(f"--encoding: {name!r} is unknown; try one such as shift_jis") from None
 
 
 def _accept(results: Iterator["Checked"], ids: list[str], accepted: "Accepted") -> None:

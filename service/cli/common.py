@@ -8,6 +8,11 @@ from typing import Annotated
 
 import typer
 
+from guard import FilterError, RulesError
+from service.config.errors import InputError
+from service.exchange.errors import RequestError
+from service.ledger import LedgerError
+
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", help="A TOML settings file.", show_default=False)
 ]
@@ -43,3 +48,11 @@ def printable(text: str) -> str:
 
 def warn(message: str) -> None:
     print(f"altguard: {printable(message)}", file=sys.stderr)
+
+
+def run(app: typer.Typer) -> None:
+    try:
+        app(prog_name="altguard")
+    except (InputError, RulesError, FilterError, RequestError, LedgerError) as error:
+        warn(str(error))
+        raise SystemExit(2) from None

@@ -1,25 +1,21 @@
-"""The entry point. Each command imports what it needs when it runs, so that all start fast."""
+"""The commands. Each imports what it needs when it runs, so that all start fast."""
 
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from guard import FilterError, RulesError
 from service.cli.audit import audit
 from service.cli.batch import batch
 from service.cli.check import check as check_files
-from service.cli.common import ConfigOption, warn
+from service.cli.common import ConfigOption, run
 from service.cli.demo import demo
 from service.cli.describe import describe
 from service.cli.judge import judge
 from service.cli.neutralize import neutralize
 from service.cli.report import report, show
 from service.cli.rules import check
-from service.config.errors import InputError
 from service.config.sources import Config
-from service.exchange.errors import RequestError
-from service.ledger import LedgerError
 from service.telemetry import logs
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -70,8 +66,4 @@ app.command()(judge)
 
 
 def main() -> None:
-    try:
-        app(prog_name="altguard")
-    except (InputError, RulesError, FilterError, RequestError, LedgerError) as error:
-        warn(str(error))
-        raise SystemExit(2) from None
+    run(app)

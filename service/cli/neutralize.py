@@ -6,13 +6,13 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 from typing import Annotated, Any, cast
 
 import typer
 
 from guard import Edit, Kept, NeutralizeStream, Result
 from guard.files import NotText, decoded_stream
-from guard.signals import SIGNALS, score
 from guard.stream import Shape
 from service.cli.common import (
     ConfigOption,
@@ -24,13 +24,16 @@ from service.cli.common import (
     write_json,
 )
 from service.config.apps import DEFAULT_APP, App, Policy
+from service.config.compiled import compiled_rules
 from service.config.errors import InputError
 from service.config.sources import Config
-from service.html.formats import WHY_KEPT
-from service.shadow.sample import Delivery, delivered_signals
 
 
 def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> dict[str, Any]:
+    from guard.signals import SIGNALS, score
+    from service.html.formats import WHY_KEPT
+    from service.shadow.sample import Delivery, delivered_signals
+
     line_ends = [found.start() for found in re.finditer("\n", text)]
 
     def placed(span: Edit | Kept) -> dict[str, Any]:
@@ -84,7 +87,7 @@ def neutralize(
 ) -> None:
     """Filter the text on standard input."""
     settings = Config(config, {"rules": rules, "profile": profile}).load()
-    app = Policy.from_settings(settings).apps[DEFAULT_APP]
+    app = Policy.from_settings(settings, compiled_rules(settings.rules)).apps[DEFAULT_APP]
     stream = NeutralizeStream(
         lang=lang, shape=shape, profile=cast(str, app.profile), allow=allow or (), rules=app.rules
     )
@@ -115,7 +118,10 @@ def neutralize(
 def _standard_input() -> Iterator[str]:
     """As it arrives, so that the command can sit in a pipe behind a model."""
     source = cast(io.BufferedReader, sys.stdin.buffer)
+    first = source.read1(2**16)
+    if first.startswith((b"%PDF-", b"PK\x03\x04")):
+        raise InputError("standard input is a document; give its path to `altguard check`")
     try:
-        yield from decoded_stream(iter(lambda: source.read1(2**16), b""))
+        yield from decoded_stream(chain([first], iter(lambda: source.read1(2**16), b"")))
     except NotText as error:
         raise InputError(f"standard input is {error}") from None

@@ -54,8 +54,8 @@ class Policy:
     apps: dict[str, App]
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> "Policy":
-        rules = Rules(settings.rules) if settings.rules else shipped_rules()
+    def from_settings(cls, settings: Settings, rules: Rules | None = None) -> "Policy":
+        rules = rules or (Rules(settings.rules) if settings.rules else shipped_rules())
         apps = {DEFAULT_APP: AppSettings()} | settings.apps
         return cls(rules, {name: _app(name, own, settings, rules) for name, own in apps.items()})
 

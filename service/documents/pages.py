@@ -1,22 +1,17 @@
 """HTML and SVG, and the decoding that all text formats share."""
 
-import codecs
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import BinaryIO
 from xml.parsers import expat
 
 from guard.editor import Editor
+from guard.files import NotText, encoding_of
 from service.documents.document import Document, DocumentError, Part
 from service.documents.reading import Criteria, page_descriptions
 
 MOST_TEXT_BYTES = 256 * 2**20
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _DECLARED = re.compile(
     rb"""<(?:meta\b[^>]*\bcharset|\?xml[^>]*\bencoding)\s*=\s*["']?([\w-]+)""", re.I
 )
@@ -31,23 +26,18 @@ def read_whole(file: BinaryIO) -> bytes:
     return file.read()
 
 
-def decoded(data: bytes, fallback: str | None, is_markup: bool = False) -> tuple[str, Encoder]:
+def decoded(data: bytes, given: str | None, is_markup: bool = False) -> tuple[str, Encoder]:
     """The text with its byte order mark and line ends, and how to get the same bytes again."""
-    encodings = [name for mark, name in _MARKS.items() if data.startswith(mark)][:1]
-    if not encodings:
-        declared = _DECLARED.search(data[:4096]) if is_markup else None
-        own = declared[1].decode() if declared else None
-        encodings = [name for name in ("utf-8", fallback, own) if name]
-        if own and data.isascii() and not own.lower().startswith("utf"):
-            encodings = ["ascii"]  # a mend must not bring UTF-8 into it
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-            break
-        except (UnicodeDecodeError, LookupError):
-            continue
-    else:
-        raise DocumentError("not UTF-8; name its encoding, as in --encoding windows-1252")
+    declared = _DECLARED.search(data[:4096]) if is_markup else None
+    own = declared[1].decode() if declared else None
+    try:
+        if data.isascii() and own and not own.lower().startswith("utf"):
+            encoding = "ascii"  # a mend must not bring UTF-8 into it
+        else:
+            encoding = "utf_8" if data.isascii() else _encoding(data, given or own)
+        text = data.decode(encoding)
+    except (NotText, UnicodeDecodeError, LookupError):
+        raise DocumentError("not text in a known encoding; --encoding names one") from None
     if "\0" in text:
         raise DocumentError("not text, or UTF-16 with no byte order mark")
 
@@ -60,6 +50,15 @@ def decoded(data: bytes, fallback: str | None, is_markup: bool = False) -> tuple
         raise DocumentError(f"cannot be written back as {encoding}; save it as UTF-8")
 
     return text, encode
+
+
+def _encoding(data: bytes, named: str | None) -> str:
+    """Pages are often saved anew in UTF-8 with their old declaration, so Unicode comes first."""
+    with suppress(NotText):
+        found = encoding_of(data)
+        if found.startswith("utf") or not named or named.lower().startswith("utf"):
+            return found
+    return named or "utf_8"
 
 
 def check_xml(text: str) -> None:

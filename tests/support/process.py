@@ -16,7 +16,7 @@ from pathlib import Path
 from prometheus_client.parser import text_string_to_metric_families
 
 ROOT = Path(__file__).parents[2]
-ALTGUARD = [sys.executable, "-c", "from service.cli.main import main; main()"]
+ALTGUARD = [sys.executable, "-c", "from service.cli.start import main; main()"]
 REST_SECONDS = 6
 """Longer than the guard takes to give free memory back."""
 _INHERITED = ("PATH", "LANG", "LD_LIBRARY_PATH", "PYTHONPATH", "SYSTEMROOT")

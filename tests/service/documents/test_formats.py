@@ -106,7 +106,10 @@ def test_a_mend_keeps_the_syntax_whole(check, name, before, after):
     [
         ("\ufeff<img alt='@'>", "utf-16-be", []),
         ("<meta charset=windows-1252><img alt='@'>", "cp1252", []),
-        ("<img alt='@'>", "cp1252", ["--encoding", "windows-1252"]),
+        ("<img alt='@'>", "cp1252", []),
+        ("<meta charset=latin1><img alt='@'>", "utf-8", []),
+        ("<meta charset=iso-8859-2>Łódź<img alt='@'>", "iso-8859-2", []),
+        ("<img alt='@'>", "mac-roman", ["--encoding", "macintosh"]),
     ],
 )
 def test_a_file_keeps_its_encoding(check, content, encoding, options):

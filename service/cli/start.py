@@ -1,0 +1,24 @@
+"""The entry point. `neutralize` sits in pipes and loops, so it starts without the other commands."""
+
+import gc
+import sys
+
+
+def main() -> None:
+    # Importing makes many objects and no garbage, so looking for any only costs time.
+    gc.disable()
+    import typer
+
+    from service.cli.common import run
+
+    if sys.argv[1:2] == ["neutralize"]:
+        from service.cli.neutralize import neutralize
+
+        app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+        app.callback()(lambda: None)  # or Typer would drop the name of a lone command
+        app.command()(neutralize)
+    else:
+        from service.cli.main import app
+    gc.freeze()
+    gc.enable()
+    run(app)
