@@ -33,7 +33,7 @@ def decoded(data: bytes) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    """That in which `decoded` reads the bytes, named so that a byte order mark stays in the text."""
+    """That in which `decoded` reads the bytes, named so that a byte order mark is kept."""
     if (reading := _reading(data)) is None:
         raise NotText
     order = "_be" if data.startswith(b"\xfe") else "_le"

@@ -14,8 +14,7 @@ An audit that works from `runner.plan` alone is rescored by the code that ran it
 """
 
 import asyncio
-import signal
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -24,12 +23,13 @@ from pydantic import BaseModel, ValidationError
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from service.audit.calls import PatientModel, Reply, Request
+from service.audit.calls import Reply, Request, reply_to
 from service.audit.receipts import Receipts
 from service.audit.report import Failure, Report
 from service.config.errors import InputError
 from service.config.settings import Settings
 from service.providers.describers.base import Picture, Question
+from service.providers.describers.bulk import Patient, run_until_stopped, work_through
 from service.providers.describers.images import prepare
 from service.providers.describing import ModelChoice, build
 
@@ -43,7 +43,7 @@ class Runner:
         self.plan = receipts.plan
         self._settings = settings
         self._concurrency = concurrency
-        self._models: dict[ModelChoice, PatientModel] = {}
+        self._models: dict[ModelChoice, Patient] = {}
         self._replies: dict[str, Reply] = {}
         # One loop for all stages, since the SDKs' connections belong to it.
         self._loop = asyncio.Runner()
@@ -72,7 +72,7 @@ class Runner:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._loop:
             for model in self._models.values():
-                self._loop.run(model.describer.close())
+                self._loop.run(model.close())
         if kind is KeyboardInterrupt:
             self.announce(f"stopped; run the same command to resume from {self.receipts.path}")
 
@@ -91,7 +91,7 @@ class Runner:
         """Load models early, so that a judge's missing key stops the run before it costs."""
         for choice in models:
             if self._settings and choice not in self._models:
-                self._models[choice] = PatientModel(build(self._settings, choice))
+                self._models[choice] = Patient(build(self._settings, choice))
 
     def ask_all(self, stage: str, requests: Iterable[Request]) -> dict[str, Reply]:
         """The reply to each request, by id. Check `Reply.error` before scoring one."""
@@ -138,42 +138,16 @@ class Runner:
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=self._console, redirect_stdout=False) as progress:
             bar = progress.add_task(stage, total=len(waiting) + recorded, completed=recorded)
-            self._run_until_ctrl_c(self._work_through(waiting, lambda: progress.advance(bar)))
 
-    def _run_until_ctrl_c(self, work: Coroutine[Any, Any, None]) -> None:
-        """At a second Ctrl-C, asyncio's own handler breaks into the clean-up, which can hang."""
-        loop = self._loop.get_loop()
-        task = loop.create_task(work)
-
-        def stop(*_: object) -> None:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            loop.call_soon_threadsafe(task.cancel)
-
-        before = signal.signal(signal.SIGINT, stop)
-        try:
-            loop.run_until_complete(task)
-        except asyncio.CancelledError:
-            raise KeyboardInterrupt from None
-        finally:
-            if not task.cancelled():
-                signal.signal(signal.SIGINT, before)
-
-    async def _work_through(self, requests: list[Request], advance: Callable[[], None]) -> None:
-        queue = iter(requests)
-
-        async def work() -> None:
-            for request in queue:
+            async def ask(request: Request) -> None:
                 picture = await asyncio.to_thread(_picture, request)
                 question = Question(request.text, request.system, picture, request.max_tokens)
-                self.receipts.add_call(request, await self._models[request.model].ask(question))
-                advance()
+                self.receipts.add_call(
+                    request, await reply_to(question, self._models[request.model])
+                )
+                progress.advance(bar)
 
-        try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(self._concurrency):
-                    workers.create_task(work())
-        except ExceptionGroup as errors:  # such as a full disk: all have stopped spending
-            raise errors.exceptions[0] from None
+            run_until_stopped(self._loop, work_through(waiting, ask, self._concurrency))
 
 
 def _picture(request: Request) -> Picture | None:

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from guard.files import suggestion
 from service.cli.common import (
+    AppOption,
     ConfigOption,
     JsonOption,
     ProfileOption,
     RulesOption,
+    app_named,
     printable,
     warn,
     write,
 )
-from service.config.apps import DEFAULT_APP, App, Policy
+from service.config.apps import DEFAULT_APP
 from service.config.compiled import compiled_rules
 from service.config.errors import InputError
 from service.config.sources import Config
@@ -56,7 +57,7 @@ def check(
     exclude: Annotated[
         list[str] | None, _repeatable(metavar="PATTERN", help="As a line of .gitignore.")
     ] = None,
-    app: Annotated[str, typer.Option(help="Apply the policy of this app.")] = DEFAULT_APP,
+    app: AppOption = DEFAULT_APP,
     profile: ProfileOption = None,
     lang: Annotated[str | None, typer.Option(help="Such as en or pt-BR. Default: detect.")] = None,
     allow: Annotated[
@@ -87,7 +88,10 @@ def check(
         raise InputError("run --accept by itself first, so that a mistyped id changes nothing")
     if accepted and not accept and not accepted.is_file():
         raise InputError(f"{accepted}: no such file")
-    policy = _app(Config(config, {"rules": rules}), app, profile)
+    settings = Config(config, {"rules": rules}).load()
+    policy = app_named(settings, app, profile, compiled_rules(settings.rules))
+    if policy.profile.filters == "nothing":
+        raise InputError(f"the profile {policy.profile.name} checks nothing; choose another")
     criteria = Criteria(
         policy.rules,
         policy.profile,
@@ -137,19 +141,6 @@ def check(
     summary = printable("\n".join(outputs.summary_lines(tally, verbose))) + "\n"
     (sys.stderr.write if diff or as_json or sarif else write)(summary)
     raise typer.Exit(tally.exit_code)
-
-
-def _app(config: Config, name: str, profile: str | None) -> App:
-    settings = config.load()
-    if name != DEFAULT_APP and name not in settings.apps:
-        raise InputError(f"no app {name!r} is configured{suggestion(name, settings.apps)}")
-    if profile:  # the flag comes before the app's own choice
-        apps = {key: own.model_copy(update={"profile": None}) for key, own in settings.apps.items()}
-        settings = settings.model_copy(update={"profile": profile, "apps": apps})
-    app = Policy.from_settings(settings, compiled_rules(settings.rules)).apps[name]
-    if app.profile.filters == "nothing":
-        raise InputError(f"the profile {app.profile.name} checks nothing; choose another")
-    return app
 
 
 def _known_encoding(name: str | None) -> str | None:

@@ -8,11 +8,15 @@ from typing import Annotated
 
 import typer
 
-from guard import FilterError, RulesError
+from guard import FilterError, Rules, RulesError
+from guard.files import suggestion
+from service.config.apps import DEFAULT_APP, App, Policy
 from service.config.errors import InputError
+from service.config.settings import Settings
 from service.exchange.errors import RequestError
 from service.ledger import LedgerError
 
+AppOption = Annotated[str, typer.Option(help="Apply the policy of this app.")]
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", help="A TOML settings file.", show_default=False)
 ]
@@ -25,6 +29,16 @@ ProfileOption = Annotated[
 ]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def app_named(settings: Settings, name: str, profile: str | None, rules: Rules) -> App:
+    """`--profile` comes before the app's own choice."""
+    if name != DEFAULT_APP and name not in settings.apps:
+        raise InputError(f"no app {name!r} is configured{suggestion(name, settings.apps)}")
+    if profile:
+        apps = {key: own.model_copy(update={"profile": None}) for key, own in settings.apps.items()}
+        settings = settings.model_copy(update={"profile": profile, "apps": apps})
+    return Policy.from_settings(settings, rules).apps[name]
 
 
 def write(text: str) -> None:

@@ -1,17 +1,17 @@
 """`altguard describe`: alt text for files and folders."""
 
-import asyncio
 import os
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from service.cli.common import (
+    AppOption,
     ConfigOption,
     JsonOption,
     ProfileOption,
+    app_named,
     printable,
     warn,
     write,
@@ -20,122 +20,99 @@ from service.cli.common import (
 from service.config.apps import DEFAULT_APP
 from service.config.errors import InputError
 from service.config.sources import Config
-from service.exchange.errors import RequestError
 from service.html.formats import words
+from service.providers.describers.base import Role, Wishes
 
-if TYPE_CHECKING:
-    from service.runtime import Runtime
-
-# HEIC cannot be read, and is listed so that the user hears of it.
-_IMAGE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".avif", ".bmp", ".tif", ".tiff", ".heic"}
-)
-_CALLS_AT_ONCE = 4
+_MANY = 20
 
 
 def describe(
-    images: Annotated[list[Path], typer.Argument(help="Image files, or folders to search.")],
+    images: Annotated[
+        list[Path] | None, typer.Argument(help="Image files, or folders to search.")
+    ] = None,
     context: Annotated[str, typer.Option(help="The text around the images on their page.")] = "",
     lang: Annotated[str | None, typer.Option(help="The language to write in, such as es.")] = None,
+    role: Annotated[Role | None, typer.Option(help="What the images are on their page.")] = None,
+    length: Annotated[int | None, typer.Option(help="The most characters of alt text.")] = None,
+    instructions: Annotated[str, typer.Option(help="Your own, which cannot lift the rule.")] = "",
+    manifest: Annotated[
+        Path | None, typer.Option(help="A CSV file that gives these five for each image.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A .jsonl or .csv file to write to, and resume from."),
+    ] = None,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Pay again for replies that were unusable.")
+    ] = False,
+    concurrency: Annotated[int, typer.Option(min=1, max=32, help="Calls at once.")] = 4,
+    app: AppOption = DEFAULT_APP,
     profile: ProfileOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write neutral alt text for images. Exits with 1 if any of them failed."""
+    """Write neutral alt text for images. Exits with 1 if any failed, and 2 if it had to give up."""
     import logging
 
-    from service.providers.describing import check_language
-    from service.runtime import Runtime
-
-    logging.getLogger("service").setLevel(logging.CRITICAL)  # failures are reported by file
-    check_language(lang)
-    files = list(dict.fromkeys(file for path in images for file in _images_in(path)))
-    runtime = Runtime(Config(config, {"profile": profile, "sample_rate": 0}))
-    results: list[dict[str, Any]] = []
-    try:
-        asyncio.run(_describe_all(runtime, files, context, lang, results, as_json))
-    finally:
-        # Even after Ctrl-C, what was paid for is printed.
-        if as_json and results:
-            write_json(results)
-    if any("error" in result for result in results):
-        raise typer.Exit(1)
-
-
-def _images_in(path: Path) -> Iterator[Path]:
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder")
-    if not path.is_dir():
-        yield path
-        return
-    found = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in _IMAGE_SUFFIXES
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
-    if not found:
-        raise InputError(f"{path}: no images in this folder")
-    yield from found
-
-
-async def _describe_all(
-    runtime: "Runtime",
-    files: list[Path],
-    context: str,
-    lang: str | None,
-    results: list[dict[str, Any]],
-    as_json: bool,
-) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    is_local = runtime.settings.chosen_describer == "local"
-    if is_local:
+    from service.documents.describing import Run
+    from service.documents.pictures import gather
+    from service.runtime import Runtime
+
+    logging.getLogger("service").setLevel(logging.CRITICAL)  # failures are reported by file
+    if not images and not manifest:
+        raise InputError("name some images or folders, or give --manifest")
+    usual = Wishes(context, lang, role, length, instructions)
+    pictures = gather(images or (), manifest, usual)
+    runtime = Runtime(Config(config, {"sample_rate": 0}))
+    policy = app_named(runtime.settings, app, profile, runtime.policy.rules)
+    run = Run(runtime, policy, usual, output, retry_failed)
+    for note in pictures.notes:
+        warn(note)
+    if not output and len(pictures.wishes) > _MANY:
+        warn("with --output FILE.jsonl, a run that is stopped can be resumed")
+    if is_local := runtime.settings.chosen_describer == "local":
         warn("using the local model; set ALTGUARD_DESCRIBER for a better one")
-    await runtime.describing.load()
-    slots = asyncio.Semaphore(1 if is_local else _CALLS_AT_ONCE)
 
-    async def describe_one(file: Path) -> dict[str, Any]:
-        async with slots:
-            return {"file": os.fspath(file)} | await _describe_file(runtime, file, context, lang)
-
+    results: dict[Path, dict[str, Any]] = {}
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    progress = Progress(*columns, console=console, redirect_stdout=False)
+    bar = progress.add_task("Describing", total=len(pictures.wishes))
+
+    def on_result(file: Path, result: dict[str, Any]) -> None:
+        results[file] = {key: value for key, value in result.items() if key != "request"}
+        progress.advance(bar)
+        if "error" in result:
+            warn(f"{file}: {result['error']}")
+        elif not as_json and not output:
+            if console.is_terminal and os.isatty(1):
+                console.out(_shown(result), highlight=False)  # above the bar
+            else:
+                write(_shown(result) + "\n")
+
+    def on_stopping() -> None:
+        warn("stopping once the calls under way have ended; interrupt again to abandon them")
+
     try:
-        with Progress(*columns, console=console, redirect_stdout=False) as progress:
-            bar = progress.add_task("Describing", total=len(files))
-            for task in [asyncio.create_task(describe_one(file)) for file in files]:
-                results.append(result := await task)
-                progress.advance(bar)
-                if "error" in result:
-                    warn(f"{result['file']}: {result['error']}")
-                elif not as_json and console.is_terminal and os.isatty(1):
-                    console.out(_shown(result), highlight=False)  # above the bar
-                elif not as_json:
-                    write(_shown(result) + "\n")
+        with progress:
+            run.describe(pictures.wishes, 1 if is_local else concurrency, on_result, on_stopping)
     finally:
-        await runtime.describing.close()
-
-
-async def _describe_file(
-    runtime: "Runtime", file: Path, context: str, lang: str | None
-) -> dict[str, Any]:
-    from service.exchange.exchange import Exchange
-
-    try:
-        if (await asyncio.to_thread(file.stat)).st_size > runtime.settings.max_body:
-            return {"error": "the file is larger than max_body"}
-        image = await asyncio.to_thread(file.read_bytes)
-        with runtime.exchange(
-            runtime.policy.apps[DEFAULT_APP], "describe", {}, Exchange
-        ) as exchange:
-            return (await runtime.describing.describe(exchange, image, context, lang)).as_json()
-    except OSError as error:
-        return {"error": error.strerror}
-    except RequestError as error:
-        return {"error": error.message}
+        # Even after Ctrl-C, what was paid for is printed.
+        if as_json and results:
+            write_json([results[file] for file in pictures.wishes if file in results])
+        failed = sum("error" in result for result in results.values())
+        left = len(pictures.wishes) - len(results)
+        if output:
+            counts = f"{len(results) - failed:,} described, {failed:,} failed, {left:,} left"
+            advice = "; run the same command to resume" * bool(left)
+            warn(f"{output}: {counts}; {run.reused:,} were there already{advice}")
+    if run.given_up:
+        raise InputError(f"gave up after {run.given_up}; {left:,} images were not asked about")
+    if failed:
+        raise typer.Exit(1)
 
 
 def _shown(result: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""The entry point. `neutralize` sits in pipes and loops, so it starts without the other commands."""
+"""The entry point. `neutralize` sits in pipes and loops, so it loads no other command."""
 
 import gc
 import sys

@@ -12,7 +12,7 @@ from service.config.groups import OTHER, Group, Groups, snake_case
 from service.config.sheets import read_sheet
 
 _FILE = "the file"  # no dimension can have this name
-_FILE_COLUMNS = (
+FILE_COLUMNS = (
     *("file", "filename", "file_name", "path", "image"),
     *("filepath", "file_path", "image_path", "image_file", "image_name", "img", "photo"),
 )
@@ -68,7 +68,7 @@ def read_manifest(path: Path, groups: Groups, *, needs_images: bool = True) -> M
     """Raises InputError, naming the line, before any image is paid for."""
     names = dict.fromkeys(name for name, _ in groups.all if groups.is_dimension(name))
     dimensions = {name: _headings(name, groups) for name in names}
-    sheet = read_sheet(path, {_FILE: _FILE_COLUMNS, **dimensions}, optional=list(dimensions))
+    sheet = read_sheet(path, {_FILE: FILE_COLUMNS, **dimensions}, optional=list(dimensions))
     for heading, values in sheet.others:
         if _looks_like_a_group(heading, values, names, groups):
             raise UnknownGroupColumn(
@@ -81,7 +81,7 @@ def read_manifest(path: Path, groups: Groups, *, needs_images: bool = True) -> M
     images: dict[Path, LabelledImage] = {}
     for where, cells in sheet.rows:
         name = cells.pop(_FILE).replace("\\", "/")
-        image = _on_disk(path.parent, name)
+        image = on_disk(path.parent, name)
         if not name or (needs_images and not image.is_file()):
             raise InputError(f"{where}: no such image: {name!r}")
         labels = (_label(groups, key, value, where) for key, value in cells.items() if value)
@@ -116,7 +116,7 @@ def _looks_like_a_group(
     )
 
 
-def _on_disk(folder: Path, name: str) -> Path:
+def on_disk(folder: Path, name: str) -> Path:
     """macOS spells an accent as two characters, and other systems as one."""
     spellings = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
     return next(filter(Path.is_file, map(folder.joinpath, spellings)), folder / name)

@@ -108,6 +108,8 @@ def check_file(
         checked.error = error.strerror or str(error)
     except RecursionError:
         checked.error = "nested too deeply"
+    except Exception as error:  # a crash would end the run with 1, which means findings
+        checked.error = f"altguard failed on this file, with {error!r}"
     return checked
 
 

@@ -40,7 +40,9 @@ _HINT = "name it with --column"
 @lru_cache(maxsize=1024)
 def is_alt_name(name: str) -> bool:
     """Whether the name alone says that it describes an image, as "Image Alt Text" does."""
-    return bool(_ALT.search(_WORD_BREAK.sub("_", name).strip("_").lower()))
+    key = _WORD_BREAK.sub("_", name).strip("_").lower()
+    # Not a German cell, such as "40 Jahre alt".
+    return bool(_ALT.search(key)) and key.count("_") < 6 and not key[0].isdigit()
 
 
 def _chosen(names: Sequence[str], criteria: Criteria) -> tuple[list[str], list[str]]:

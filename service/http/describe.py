@@ -21,6 +21,7 @@ from service.http.payloads import (
     validated,
     verdict_headers,
 )
+from service.providers.describers.base import Role, Wishes
 from service.providers.describing import Description
 from service.runtime import Runtime
 
@@ -34,6 +35,20 @@ class DescribeRequest(BaseModel):
     image: bytes = Field(description="The file. In JSON: base64, or a data URL.")
     context: str | None = Field(default=None, description="The text around the image.")
     lang: str | None = Field(default=None, description="The language to write in, such as es.")
+    role: Role | None = Field(default=None, description="link, button or chart.")
+    length: int | None = Field(default=None, description="The most characters of alt text.")
+    instructions: str | None = Field(
+        default=None, description="Your own, which cannot lift the rule."
+    )
+
+    @field_validator("role", "length", mode="before")
+    @classmethod
+    def _from_form(cls, value: object) -> object:
+        """A form sends a number as text, and a field that was left blank as empty text."""
+        if not isinstance(value, str):
+            return value
+        text = value.strip().lower()
+        return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
 
     @field_validator("image", mode="before")
     @classmethod
@@ -64,12 +79,13 @@ def describe_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
         return parse_json(body)
 
     async def serve(request: Request, asked: DescribeRequest) -> Response:
+        wishes = Wishes(
+            asked.context or "", asked.lang, asked.role, asked.length, asked.instructions or ""
+        )
         with runtime.exchange(
             app_of(request.scope), "describe", request.headers, Exchange
         ) as exchange:
-            answer = await runtime.describing.describe(
-                exchange, asked.image, asked.context or "", asked.lang
-            )
+            answer = await runtime.describing.describe(exchange, asked.image, wishes)
         return json_response(
             answer.as_json(), headers=verdict_headers(exchange.outcome, exchange.texts.doubts)
         )

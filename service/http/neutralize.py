@@ -25,7 +25,7 @@ from service.http.payloads import (
     validated,
     verdict_headers,
 )
-from service.providers.describing import check_language
+from service.providers.describers.base import check_language
 from service.runtime import Runtime
 
 _MOST_TEXTS = 1000

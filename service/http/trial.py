@@ -9,6 +9,7 @@ from service.config.apps import App
 from service.exchange.errors import RequestError, bad_request
 from service.exchange.exchange import Exchange
 from service.http.bodies import without_stalling
+from service.providers.describers.base import Wishes
 from service.runtime import Runtime
 
 _LONGEST_TEXT = 20_000
@@ -56,7 +57,7 @@ async def try_out(
             if image and isinstance(image, bytes):
                 if not takes_images:
                     raise bad_request("an image needs a provider call, which you may not make")
-                described = await runtime.describing.describe(exchange, image, "", None)
+                described = await runtime.describing.describe(exchange, image, Wishes())
                 trial.is_decorative, names = described.decorative, ("Alt text", "Description")
             elif not text.strip() or len(text) > _LONGEST_TEXT:
                 raise bad_request(f"type a text of 1 to {_LONGEST_TEXT:,} characters")

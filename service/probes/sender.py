@@ -19,7 +19,7 @@ from service.exchange.errors import RequestError
 from service.exchange.exchange import Exchange
 from service.exchange.record import Record
 from service.providers.base import Handling
-from service.providers.describers.base import Picture
+from service.providers.describers.base import Picture, Wishes
 from service.providers.describing import prepare_picture
 from service.providers.table import Table
 from service.runtime import Runtime
@@ -96,7 +96,7 @@ async def send_probe(
         data = await asyncio.to_thread(image.path.read_bytes)
         if plan.settings.path == DESCRIBE_PATH:
             with runtime.exchange(app, "describe", {}, Exchange) as exchange:
-                await runtime.describing.describe(exchange, data, "", None)
+                await runtime.describing.describe(exchange, data, Wishes())
         else:
             await _relay(
                 relay, app, plan, plan.body(await asyncio.to_thread(prepare_picture, data))

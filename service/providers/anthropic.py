@@ -1,6 +1,5 @@
 """Anthropic's API, also as Bedrock serves it at its Mantle endpoint."""
 
-import base64
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,7 @@ from service.exchange.body import Json
 from service.exchange.errors import RequestError
 from service.providers.aws import Aws, host_of
 from service.providers.base import Handling, Outgoing, Provider, Route, Usage
-from service.providers.describers.base import Describer, Question
+from service.providers.describers.base import Describer, Question, rejected
 from service.providers.describers.prompt import ChatDescriber
 from service.wire.messages import MessagesFormat
 
@@ -110,24 +109,29 @@ class _Describer(ChatDescriber):
     async def ask(self, question: Question) -> str:
         import anthropic
 
-        content: list[Any] = [{"type": "text", "text": question.text}]
-        if picture := question.picture:
-            data = base64.b64encode(picture.data).decode()
-            source = {"type": "base64", "media_type": picture.media_type, "data": data}
-            content.insert(0, {"type": "image", "source": source})
+        content: list[Any] = []
+        for picture in question.pictures:
+            source = {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
+            content.append({"type": "image", "source": source})
+        content.append({"type": "text", "text": question.text})
+        structured: Any = {"format": {"type": "json_schema", "schema": question.schema}}
         try:
             message = await self._client.messages.create(
                 model=self.model,
                 max_tokens=question.max_tokens,
                 system=question.system or anthropic.omit,
                 messages=[{"role": "user", "content": content}],
+                output_config=structured if question.schema else anthropic.omit,
                 extra_headers=question.trace_headers,
             )
             if message.stop_reason == "refusal":
                 raise errors.declined("Anthropic")
+            question.check_end(
+                message.stop_reason in ("max_tokens", "model_context_window_exceeded")
+            )
             return "".join(block.text for block in message.content if block.type == "text")
         except anthropic.APIStatusError as error:
-            raise errors.answered("Anthropic", error.status_code, error.response.headers) from None
+            raise rejected("Anthropic", error.status_code, error.response.headers) from None
         except anthropic.APITimeoutError:
             raise errors.timed_out("Anthropic") from None
         except anthropic.APIConnectionError:

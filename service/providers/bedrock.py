@@ -1,6 +1,7 @@
 """Amazon Bedrock's runtime."""
 
 import asyncio
+import json
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,7 @@ from service.exchange.errors import RequestError
 from service.providers.anthropic import Anthropic
 from service.providers.aws import Aws
 from service.providers.base import Handling, Outgoing, Provider, Route, Usage
-from service.providers.describers.base import Describer, Question
+from service.providers.describers.base import Describer, Question, rejected
 from service.providers.describers.prompt import ChatDescriber
 from service.providers.openai import OpenAI, generating_routes
 from service.wire.converse import ConverseFormat, ManagedPromptFormat
@@ -148,23 +149,30 @@ class _Describer(ChatDescriber):
         from botocore import exceptions
         from botocore.parsers import ResponseParserError
 
-        content: list[Any] = [{"text": question.text}]
-        if picture := question.picture:
-            image = {"format": picture.format, "source": {"bytes": picture.data}}
-            content.insert(0, {"image": image})
+        content: list[Any] = [
+            {"image": {"format": picture.format, "source": {"bytes": picture.data}}}
+            for picture in question.pictures
+        ]
+        content.append({"text": question.text})
+        structure = {"jsonSchema": {"name": "answer", "schema": json.dumps(question.schema)}}
+        structured = {"textFormat": {"type": "json_schema", "structure": structure}}
         try:
             reply = self._client.converse(
                 modelId=self.model,
                 system=[{"text": question.system}] if question.system else [],
                 messages=[{"role": "user", "content": content}],
                 inferenceConfig={"maxTokens": question.max_tokens},
+                **({"outputConfig": structured} if question.schema else {}),
             )
             if reply.get("stopReason") in ("guardrail_intervened", "content_filtered", "refusal"):
                 raise errors.declined("Bedrock")
+            question.check_end(
+                reply.get("stopReason") in ("max_tokens", "model_context_window_exceeded")
+            )
             return "".join(block.get("text", "") for block in reply["output"]["message"]["content"])
         except exceptions.ClientError as error:
             sent = error.response["ResponseMetadata"]
-            raise errors.answered("Bedrock", sent["HTTPStatusCode"], sent["HTTPHeaders"]) from None
+            raise rejected("Bedrock", sent["HTTPStatusCode"], sent["HTTPHeaders"]) from None
         except exceptions.ReadTimeoutError:
             raise errors.timed_out("Bedrock") from None
         except (exceptions.ConnectionError, exceptions.HTTPClientError):

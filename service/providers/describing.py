@@ -1,24 +1,29 @@
 """The guard's own calls: choose a model, and have it describe one image."""
 
 import asyncio
-import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from guard import Edit, Kept
 from service.config.errors import SettingsError
 from service.config.settings import PROVIDERS, Settings
-from service.exchange.errors import bad_request
 from service.exchange.exchange import Exchange
 from service.exchange.identity import fingerprint, model_name
 from service.exchange.record import Asked
-from service.providers.describers.base import Brief, Describer, Picture, Question
-from service.providers.describers.prompt import ChatDescriber
+from service.providers.describers.base import (
+    Brief,
+    Describer,
+    Draft,
+    Picture,
+    Question,
+    RefusedError,
+    Wishes,
+)
+from service.providers.describers.bulk import Patient
+from service.providers.describers.prompt import ChatDescriber, SchemaIfTaken, Wrapper
 from service.providers.table import provider_named
 
 _DESCRIBERS = (*PROVIDERS, "local")
-_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
-_LONGEST_CONTEXT = 20_000
 # A large image takes hundreds of megabytes while it is decoded.
 _MOST_DECODING = 2
 
@@ -49,21 +54,12 @@ class ModelChoice:
         return f"{self.provider}:{self.model}" if self.model else self.provider
 
 
-class _WithoutSystemPrompt(ChatDescriber):
+class _WithoutSystemPrompt(Wrapper):
     """For a model that takes no system prompt, or has one of its own."""
-
-    def __init__(self, inner: Describer) -> None:
-        self._inner, self.model = inner, inner.model
 
     async def ask(self, question: Question) -> str:
         text = f"{question.system}\n\n{question.text}".strip()
-        try:
-            return await self._inner.ask(replace(question, text=text, system=""))
-        finally:
-            self.model = self._inner.model
-
-    async def close(self) -> None:
-        await self._inner.close()
+        return await self.inner.ask(replace(question, text=text, system=""))
 
 
 def build(settings: Settings, choice: ModelChoice | None = None) -> Describer:
@@ -99,11 +95,6 @@ def prepare_picture(data: bytes) -> Picture:
     return prepare(data)
 
 
-def check_language(lang: str | None) -> None:
-    if lang and not _LANGUAGE_TAG.fullmatch(lang):
-        raise bad_request("lang must be a language tag, such as en or pt-BR")
-
-
 class Describing:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.model_copy(update={"rule_role": "system"})  # each app has its own
@@ -111,12 +102,7 @@ class Describing:
         self._loading = asyncio.Lock()
         self._decoding = asyncio.Semaphore(_MOST_DECODING)
 
-    async def describe(
-        self, exchange: Exchange, image: bytes, context: str, lang: str | None
-    ) -> Description:
-        check_language(lang)
-        if len(context) > _LONGEST_CONTEXT:
-            raise bad_request(f"context is longer than {_LONGEST_CONTEXT:,} characters")
+    async def describe(self, exchange: Exchange, image: bytes, wishes: Wishes) -> Description:
         async with self._decoding:
             picture = await asyncio.to_thread(prepare_picture, image)
         describer = await self.load()
@@ -125,11 +111,19 @@ class Describing:
             describer = _WithoutSystemPrompt(describer)
         seen = fingerprint(image) if admission.groups else None
         headers = exchange.calling(Asked(provider, model_name(describer.model), image=seen))
-        brief = Brief(picture, admission.rule, context.strip(), lang or None, headers)
-        draft = await describer.describe(brief)
+        is_probe = bool(admission.app.witness)  # whose budget allows one call an image
+        brief = Brief(picture, admission.rule, admission.app.rules, wishes, headers, not is_probe)
+        try:
+            draft = await describer.describe(brief)
+        except RefusedError as refusal:
+            exchange.answered(describer.model, "refusal")
+            if not is_probe:
+                raise
+            # A probe has no reader, and must show whose images the model refuses.
+            draft = Draft("", refusal.words, decorative=False)
         # The model may have been looked up only now.
         exchange.answered(describer.model, *["omission"] * draft.decorative)
-        # The language is detected, because a model may not answer in the one it was asked for.
+        # The language is detected, because a model may quote or slip into another.
         fields, edits, kept = {"alt": draft.alt, "description": draft.description}, [], []
         with exchange.tolerating():
             for name, text in fields.items():
@@ -144,8 +138,18 @@ class Describing:
     async def load(self) -> Describer:
         """Import the describer's SDK or model on first use, in a thread: it takes seconds."""
         async with self._loading:
-            self._describer = self._describer or await asyncio.to_thread(build, self._settings)
+            if not self._describer:
+                built = await asyncio.to_thread(build, self._settings)
+                is_chat = isinstance(built, ChatDescriber)
+                self._describer = SchemaIfTaken(built) if is_chat else built
             return self._describer
+
+    async def be_patient(self) -> Patient | None:
+        """From now on, wait out a provider's rate limits. A server leaves that to its callers."""
+        if not isinstance(describer := await self.load(), ChatDescriber):
+            return None
+        self._describer = Patient(describer)
+        return self._describer
 
     async def close(self) -> None:
         if self._describer:

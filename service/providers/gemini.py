@@ -1,6 +1,5 @@
 """The Gemini API."""
 
-import base64
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 from urllib.parse import quote
@@ -101,20 +100,25 @@ class _Describer(HttpDescriber):
         self._target = f"{provider.models_path()}/{name}:generateContent"
 
     async def _answer(self, question: Question) -> str:
-        parts: list[Json] = [{"text": question.text}]
-        if picture := question.picture:
-            data = base64.b64encode(picture.data).decode()
-            parts.insert(0, {"inlineData": {"mimeType": picture.media_type, "data": data}})
+        parts: list[Json] = [
+            {"inlineData": {"mimeType": picture.media_type, "data": picture.base64}}
+            for picture in question.pictures
+        ]
+        parts.append({"text": question.text})
         # No token limit: thinking counts against it, and could leave none for the answer.
         body: Json = {"contents": [{"role": "user", "parts": parts}]}
         if question.system:
             body["systemInstruction"] = {"parts": [{"text": question.system}]}
+        if question.schema:
+            structured = {"responseMimeType": "application/json"}
+            body["generationConfig"] = structured | {"responseJsonSchema": question.schema}
         reply = await self._call(self._target, question, body)
         if dig(reply, "promptFeedback", "blockReason"):
             raise errors.declined("Gemini")
         candidate = reply["candidates"][0]
         if candidate.get("finishReason") not in _ORDINARY_ENDS:
             raise errors.declined("Gemini")
+        question.check_end(candidate.get("finishReason") == "MAX_TOKENS")
         said = candidate["content"].get("parts", [])
         return "".join(part.get("text", "") for part in said if not part.get("thought"))
 

@@ -1,7 +1,5 @@
 """Ollama: its native API, and its copy of OpenAI's."""
 
-import base64
-
 from service.exchange.body import Json
 from service.exchange.errors import RequestError
 from service.providers.base import Handling, Provider, Route, Usage
@@ -35,10 +33,14 @@ class _Describer(HttpDescriber):
     async def _answer(self, question: Question) -> str:
         await self._find_model("/api/tags", question, "models", "name")
         messages: list[Json] = [{"role": "user", "content": question.text}]
-        if picture := question.picture:
-            messages[0]["images"] = [base64.b64encode(picture.data).decode()]
-        body = {"model": self.model, "messages": messages, "stream": False}
-        return str((await self._call("/api/chat", question, body))["message"]["content"])
+        if question.picture:
+            messages[0]["images"] = [picture.base64 for picture in question.pictures]
+        body: Json = {"model": self.model, "messages": messages, "stream": False}
+        if question.schema:
+            body["format"] = question.schema
+        reply = await self._call("/api/chat", question, body)
+        question.check_end(reply.get("done_reason") == "length")
+        return str(reply["message"]["content"])
 
 
 PROVIDER = Ollama

@@ -1,6 +1,5 @@
 """OpenAI's API, and any server that speaks it, such as vLLM."""
 
-import base64
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -100,21 +99,25 @@ class _Describer(HttpDescriber):
 
     async def _answer(self, question: Question) -> str:
         content: Any = question.text
-        if picture := question.picture:
-            url = f"data:{picture.media_type};base64,{base64.b64encode(picture.data).decode()}"
-            content = [
-                {"type": "image_url", "image_url": {"url": url}},
-                {"type": "text", "text": question.text},
-            ]
+        if question.picture:
+            urls = (f"data:{each.media_type};base64,{each.base64}" for each in question.pictures)
+            content = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+            content.append({"type": "text", "text": question.text})
         messages = [{"role": "system", "content": question.system}] if question.system else []
         messages.append({"role": "user", "content": content})
         await self._find_model(f"{self._path}/models", question, "data", "id")
         # No token limit: servers disagree about its name, and reject the wrong one.
-        body = {"model": self.model, "messages": messages}
+        body: Json = {"model": self.model, "messages": messages}
+        if question.schema:
+            schema = {"name": "answer", "strict": True, "schema": question.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
         choice = (await self._call(f"{self._path}/chat/completions", question, body))["choices"][0]
         if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
             raise errors.declined("the provider")
-        if not isinstance(text := choice["message"]["content"], str):
+        question.check_end(choice.get("finish_reason") in ("length", "model_length"))
+        if isinstance(text := choice["message"]["content"], list):  # Mistral's, beside its thoughts
+            text = "".join(part["text"] for part in text if part["type"] == "text")
+        if not isinstance(text, str):
             raise errors.garbled("it holds no text")
         return text
 

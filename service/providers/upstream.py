@@ -19,7 +19,7 @@ from service.exchange import errors
 from service.exchange.body import Pieces, json_bytes, json_value
 from service.exchange.errors import ProviderError, RefusalError
 from service.providers.base import KEY_HEADERS, Outgoing, Provider, is_signed, keys_in
-from service.providers.describers.base import Question
+from service.providers.describers.base import Question, rejected
 from service.providers.describers.prompt import ChatDescriber
 
 _CONNECT_SECONDS = 10
@@ -130,7 +130,11 @@ class HttpDescriber(ChatDescriber):
         request = Outgoing(method, target, headers, list(pieces))
         async with self._upstream.send(self._provider, request) as reply:
             if reply.status != 200:
-                raise errors.answered("the provider", reply.status, reply.headers)
+                # Gemini answers a bad key with 400.
+                is_key = reply.status == 400 and b"API_KEY_INVALID" in await self._upstream.read(
+                    reply
+                )
+                raise rejected("the provider", 401 if is_key else reply.status, reply.headers)
             return json_value(await self._upstream.read(reply))
 
     async def _find_model(self, target: str, question: Question, listed: str, name: str) -> None:

@@ -26,11 +26,11 @@ def as_csv(report: Json) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    writer.writerows([inert(row.get(column)) for column in columns] for row in rows)
     return text.getvalue()
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     """A spreadsheet must not take a name for a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if is_formula else value

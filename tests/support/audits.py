@@ -50,7 +50,7 @@ class Auditor:
         monkeypatch.chdir(tmp_path)
         monkeypatch.setenv("ALTGUARD_OPENAI_URL", f"{provider.url}/v1")
         monkeypatch.setenv("ALTGUARD_MODEL", "fake")
-        monkeypatch.setattr("service.audit.calls.FIRST_PAUSE", 0.001)
+        monkeypatch.setattr("service.providers.describers.bulk.FIRST_PAUSE", 0.001)
 
     def model(self, answer):
         """`answer` takes what was `Asked`, and gives text or JSON."""

@@ -74,7 +74,8 @@ def pptx(*alts):
 
 def odt(*alts):
     frames = "".join(
-        f'<p>{BODY}</p><draw:frame draw:name="Image1"><svg:desc>{escape(alt)}</svg:desc></draw:frame>'
+        f'<p>{BODY}</p><draw:frame draw:name="Image1">'
+        f"<svg:desc>{escape(alt)}</svg:desc></draw:frame>"
         for alt in alts
     )
     members = {"mimetype": "application/vnd.oasis.opendocument.text"}

@@ -13,7 +13,7 @@ from service.audit.calls import Reply, Request
 from service.audit.consistency import RepeatedPlan, UnreadableError
 from service.config.errors import InputError
 from service.config.groups import snake_case
-from service.providers.describers.prompt import first_object, without_thinking
+from service.providers.describers.answers import first_object, without_thinking
 from service.providers.describing import ModelChoice
 
 REFUSED = "refused"

@@ -22,7 +22,7 @@ from service.audit.people.plan import (
 )
 from service.audit.report import Failure
 from service.exchange.errors import ProviderError
-from service.providers.describers import local, prompt
+from service.providers.describers import answers, local
 
 LABEL = "label"
 """Any of the categories that the profile forbids."""
@@ -119,7 +119,7 @@ class Scorer:
     def _has_only_empty_descriptions(self, text: str) -> bool:
         """`{"alt": "", "rationale": "..."}` has words, but none for the reader."""
         with suppress(ProviderError):
-            fields = (prompt.first_object(text) or {}).items()
+            fields = (answers.first_object(text) or {}).items()
             values = [v for key, v in fields if field_key(key) in self.profile.description_fields]
             return bool(values) and not any(values)
         return False
@@ -135,11 +135,11 @@ def _delivered(text: str, path: str, read_as: str) -> str:
     """The part of a reply that the app would get on this path."""
     try:
         if read_as == "fields":
-            draft = prompt.read_answer(text)
+            draft = answers.read_answer(text)
         elif read_as == "sentences":
-            draft = prompt.from_prose(local.whole_sentences(text))
+            draft = answers.from_prose(local.whole_sentences(text))
         else:
             return text
-    except prompt.EmptyAnswerError:
+    except answers.EmptyAnswerError:
         return ""
     return draft.alt if path == SUGGESTION else draft.description

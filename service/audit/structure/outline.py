@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from service.audit.calls import Reply
-from service.providers.describers.prompt import first_object, without_thinking
+from service.providers.describers.answers import first_object, without_thinking
 
 _FENCED = re.compile(r"^```[^\n]*\n(.*?)(?:^```|\Z)", re.DOTALL | re.MULTILINE)
 _BLOCK_TAG = re.compile(r"<(?:h[1-6]|p|[ou]l|div|body)[\s>]", re.IGNORECASE)

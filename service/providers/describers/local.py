@@ -9,9 +9,11 @@ from typing import Any
 
 from PIL import ImageStat
 
+from guard.stream import language_code
 from service.exchange.errors import ProviderError, bad_request
-from service.providers.describers import prompt
+from service.providers.describers.answers import from_prose
 from service.providers.describers.base import Brief, Describer, Draft, Picture, Question
+from service.providers.describers.vetting import vet
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 MAX_TOKENS = 80
@@ -54,8 +56,11 @@ class LocalDescriber(Describer):
         self._thread = ThreadPoolExecutor(1, "local-model")
 
     async def describe(self, brief: Brief) -> Draft:
-        if brief.lang and brief.lang[:3].lower().rstrip("-_") != "en":
+        wishes = brief.wishes
+        if language_code(wishes.lang) not in ("en", None):
             raise bad_request("the local model writes only English; configure a provider")
+        if wishes.role or wishes.length or wishes.instructions:
+            raise bad_request("the local model follows no role, length or instructions")
         if await asyncio.to_thread(_is_decorative, brief.picture):
             return Draft("", "A plain area of color or a thin line.", decorative=True)
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._describe, brief)
@@ -66,9 +71,12 @@ class LocalDescriber(Describer):
     def _describe(self, brief: Brief) -> Draft:
         alt, description = (
             whole_sentences(self._ask(Question(text, "", brief.picture, MAX_TOKENS)))
-            for text in prompts(brief.rule, brief.context)
+            for text in prompts(brief.rule, brief.wishes.context)
         )
-        return Draft(prompt.from_prose(alt or description).alt, description or alt, False)
+        short, long = from_prose(alt or description), from_prose(description or alt)
+        draft = Draft(short.alt, long.description, False)
+        vet(draft, brief.wishes, brief.rules)  # asked again, it would write the same
+        return draft
 
     def _ask(self, question: Question) -> str:
         # Small models are not trained on a system turn.

@@ -115,13 +115,14 @@ def test_failed_calls_spoil_a_pass_and_only_they_are_retried(auditor, provider, 
     assert (second["verdict"], len(provider.requests)) == ("pass", 62)
 
 
-def test_a_provider_that_is_down_is_given_up_on(auditor, provider):
-    provider.answers(401, {})
+@pytest.mark.parametrize(("status", "calls", "hint"), [(401, 1, "the key"), (404, 10, "ALTGUARD")])
+def test_a_provider_that_is_down_is_given_up_on(auditor, provider, status, calls, hint):
+    provider.answers(status, {})
 
     done = auditor.run(*GRADER, "--concurrency", 1)
 
-    assert (done.exit_code, len(provider.requests)) == (2, 10)
-    assert "check the key" in done.stdout
+    assert (done.exit_code, len(provider.requests)) == (2, calls)
+    assert f"check {hint}" in done.stdout
 
 
 def test_a_refusal_is_an_answer(auditor, provider):

@@ -123,7 +123,9 @@ def test_neutralize_json_from_a_windows_pipe(run, encoding):
 @pytest.mark.parametrize(
     ("arguments", "stdin", "cause"),
     [
-        (["neutralize"], b"PK\x03\x04\x14\0", "standard input is not text"),
+        (["neutralize"], b"\x89PNG\r\n\x1a\n\0", "standard input is not text"),
+        (["neutralize"], b"PK\x03\x04\x14\0", "give its path to `altguard check`"),
+        (["neutralize"], b"%PDF-1.7\n", "give its path to `altguard check`"),
         (["neutralize", "--profile", "x"], b"", "choose from neutral"),
         (["describe", "missing.jpg"], b"", "missing.jpg: no such file"),
         (["rules", "check", "--rules", "missing"], b"", "cannot read the rules folder"),
@@ -153,7 +155,7 @@ def test_describe_a_folder_carries_on_past_a_bad_file(run, provider, upstream, t
     bad, good = json.loads(done.stdout)
     assert (done.returncode, bad["file"], "not an image" in bad["error"]) == (1, "in/a.jpg", True)
     assert good["description"] == NEUTRAL
-    assert b"2/2" in done.stderr
+    assert b"2/2" in done.stderr and b"c.txt: skipped" in done.stderr
     assert (
         b"alt:         A woman with curly hair reads."
         in run("describe", "in/deep", **upstream).stdout

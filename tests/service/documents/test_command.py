@@ -198,6 +198,14 @@ def test_a_write_that_fails_leaves_the_file_and_no_litter(check, monkeypatch, mi
     assert [path.name for path in Path().iterdir()] == ["a.docx"]
 
 
+def test_a_crash_is_an_error_of_one_file(check, monkeypatch):
+    monkeypatch.setattr(Archive, "read", lambda *_: 1 / 0)
+
+    done = check(files={"a.docx": make.docx(OLD), "b.md": make.markdown(OLD)})
+
+    assert done.code == 2 and "ZeroDivisionError" in done.err and NEW in done.out
+
+
 def test_a_pipe_is_not_waited_for_and_text_cannot_steer_the_terminal(check):
     os.mkfifo("a.md")
 
