@@ -7,6 +7,7 @@ from typing import Any
 from guard import Edit, Kept
 from service.config.errors import SettingsError
 from service.config.settings import PROVIDERS, Settings
+from service.exchange.errors import ProviderError
 from service.exchange.exchange import Exchange
 from service.exchange.identity import fingerprint, model_name
 from service.exchange.record import Asked
@@ -115,12 +116,12 @@ class Describing:
         brief = Brief(picture, admission.rule, admission.app.rules, wishes, headers, not is_probe)
         try:
             draft = await describer.describe(brief)
-        except RefusedError as refusal:
-            exchange.answered(describer.model, "refusal")
-            if not is_probe:
+        except ProviderError as error:
+            exchange.answered(describer.model, *["refusal"] * (error.reason == "declined"))
+            if not (is_probe and isinstance(error, RefusedError)):
                 raise
             # A probe has no reader, and must show whose images the model refuses.
-            draft = Draft("", refusal.words, decorative=False)
+            draft = Draft("", error.words, decorative=False)
         # The model may have been looked up only now.
         exchange.answered(describer.model, *["omission"] * draft.decorative)
         # The language is detected, because a model may quote or slip into another.

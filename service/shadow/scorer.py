@@ -73,7 +73,9 @@ class ShadowScorer:
 
     def observe(self, record: Record) -> bool:
         """False if the reply was to be scored, and never will be."""
-        is_sampled = record.admission.groups and record.was_checked
+        # /v1/describe answers a refusal with an error, but whose images are refused must show.
+        is_refusal = record.provider_error == "declined" and not record.exemption
+        is_sampled = record.admission.groups and (record.was_checked or is_refusal)
         return not is_sampled or self.submit(Sample.of(record))
 
     def submit(self, sample: Sample) -> bool:

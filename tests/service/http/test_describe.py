@@ -191,15 +191,18 @@ def test_a_reply_that_was_cut_off_is_not_delivered(start, provider, describer, r
     assert "cut off" in failed.json()["error"]["message"]
 
 
-def test_a_refusal_is_asked_about_once_more_and_then_fails(sidecar, provider):
+def test_a_refusal_is_asked_about_once_more_and_then_fails(start, provider):
+    sidecar = start(sample_rate=1)
     saying(provider, REFUSAL, ANSWER, REFUSAL, REFUSAL)
 
-    second, never = describe(sidecar), describe(sidecar)
+    second, never = describe(sidecar), describe(sidecar, image_bytes("PNG"))
 
     assert second.json()["alt"] == "A chef"
     assert (never.status_code, never.json()["error"]["type"]) == (422, "declined")
     assert "sorry" not in never.text
     assert (len(provider.requests), sidecar.outcomes()) == (4, {"neutralized": 1})
+    labels = {"signal": "refusal", "stage": "raw", "group": "all"}
+    eventually(lambda: sidecar.metric("shadow_flagged_total", **labels) == 1)
 
 
 def test_a_probe_still_measures_a_refusal(sidecar, provider):
