@@ -77,7 +77,7 @@ def _json_cases(path: Path, text: str) -> list[tuple[int, Case]]:
             where = problem["loc"][0] if problem["loc"] else 'each case is {"text": ...}'
             raise InputError(f"{path}:{line}: {where}: {problem['msg']}") from None
         # Other keys are the user's notes, but a misspelt one would turn the case around.
-        for key in case.model_extra or ():
+        for key in (case.model_extra or {}).keys() - {"kept"}:  # the shipped cases have that one
             if hint := suggestion(key.lower(), Case.model_fields.keys() - case.model_fields_set):
                 raise InputError(f"{path}:{line}: unknown key {key!r}{hint}")
     return cases

@@ -76,6 +76,8 @@ async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
             try:
                 fields[name] = data if name == "image" else decoded(data)
             except NotText as error:
+                if "image" not in form:
+                    raise bad_request("image: Field required; give the file that name") from None
                 raise bad_request(f"a file other than the image is {error}") from None
     await form.close()
     return fields

@@ -1,7 +1,7 @@
 import pytest
 
 import guard
-from guard.text import identifier
+from guard.languages import identifier
 
 
 def test_languages_mix_within_a_reply():

@@ -58,7 +58,7 @@ def test_kubernetes_service_links_are_not_settings():
 @pytest.mark.parametrize(
     ("environ", "describer", "providers"),
     [
-        ({"ANTHROPIC_API_KEY": "k", "ANTHROPIC_BASE_URL": "http://a"}, "local", 3),
+        ({"ANTHROPIC_API_KEY": "k", "ANTHROPIC_BASE_URL": "http://a"}, "local", 7),
         ({"ALTGUARD_OPENAI_URL": "http://localhost/v1"}, "openai", 1),
         ({"ALTGUARD_DESCRIBER": "bedrock"}, "bedrock", 1),
         ({"ALTGUARD_DESCRIBER": "local"}, "local", 0),

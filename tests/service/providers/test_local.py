@@ -15,9 +15,9 @@ def describe(sidecar, image, **fields):
     return sidecar.http.post("/v1/describe", files={"image": image}, data=fields, timeout=900)
 
 
-def test_with_no_provider_a_photograph_gets_alt_text(start, needs):
+def test_with_no_provider_a_photograph_gets_alt_text(start, provider, needs):
     needs(find_spec("torch") and find_spec("transformers"), "needs `make install-local`")
-    sidecar = start(anthropic_url=None, bedrock_url=None, openai_url=None)
+    sidecar = start(**dict.fromkeys(provider.urls))
 
     with ThreadPoolExecutor() as pool:
         pending = pool.submit(describe, sidecar, PHOTOGRAPH, context="Our <image> crew")

@@ -63,10 +63,9 @@ def test_each_provider_gets_its_own_operators_key_and_never_the_token(start, pro
     }
     assert paths.keys() == PROVIDERS.keys()
 
+    body = {"messages": [{"role": "user", "content": "Hi"}]}
     for name, path in paths.items():
-        sidecar.http.post(
-            path, json={"messages": CHAT_MESSAGES}, headers={"authorization": "Bearer secret"}
-        )
+        sidecar.http.post(path, json=body, headers={"authorization": "Bearer secret"})
         sent = json.dumps(provider.last.headers)
         assert ([key for key in KEYS.values() if key in sent], "secret" in sent) == (
             [f"key-of-{name}"],
