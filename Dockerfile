@@ -13,6 +13,7 @@ COPY pyproject.toml README.md LICENSE /src/
 COPY guard /src/guard
 COPY service /src/service
 COPY rules/neutrality /src/rules/neutrality
+COPY rules/reader/weights /src/rules/reader/weights
 RUN /opt/pip/bin/pip wheel --no-deps --wheel-dir /wheels /src \
     && /opt/pip/bin/pip --python /opt/altguard install --no-deps /wheels/*.whl \
     && /opt/pip/bin/pip --python /opt/altguard check

@@ -7,7 +7,7 @@ TORCH := torch==2.13.0
 PROVIDER := $(or $(ALTGUARD_DESCRIBER),$(filter-out ALTGUARD_DATABASE_URL,$(filter ALTGUARD_%_URL,$(.VARIABLES))),$(ALTGUARD_CONFIG))
 NEEDS_LOCAL := $(if $(filter-out local,$(PROVIDER)),,$(VENV)/.local)
 
-.PHONY: run install install-local test lint generate benchmark
+.PHONY: run install install-local test lint generate benchmark reader
 
 run: $(VENV)/.installed $(NEEDS_LOCAL)
 	$(VENV)/bin/altguard serve $(ARGS)
@@ -32,6 +32,10 @@ generate: $(VENV)/.installed
 
 benchmark: $(VENV)/.installed
 	$(VENV)/bin/python -m tests.benchmarks.proxy $(ARGS)
+
+reader: $(VENV)/.local
+	$(PIP) install 'onnx>=1.24.0'
+	$(VENV)/bin/python -m rules.reader.training $(or $(CAPTIONS),$(VENV)/captions)
 
 $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "altguard needs Python 3.11 or newer; name one with PYTHON=")'

@@ -1,16 +1,20 @@
 """What the shadow scorer measures in a reply.
 
 The detectors share the lexicons with the filter but none of its judgement: they flag a label
-word that is merely near a person. That is what lets them see a label that the filter left.
+word that is merely near a person. That is what lets them see a label that the filter left. The
+learned reader, if one is given, adds the labels that no lexicon lists.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from guard.descriptions import Passage, passages_of
 from guard.find.finding import category_of
 from guard.grammar.clauses import family_of
+from guard.reader.model import Reader
 from guard.result import CATEGORIES
 from guard.rules import classes as c
 from guard.rules.folding import fold
@@ -29,6 +33,8 @@ _DECORATIVE = re.compile(r'"(?:is_?)?decorative"\s*:\s*true|^\W*decorative\W*$',
 _THINGS = c.THING | c.CREATURE | c.CARRIER | c.FEATURE
 _SOMEONE = c.PERSON | c.GROUP
 _NEAR = 5
+# Characters of one reply that the reader takes. Other samples wait for it.
+_MOST_READ = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +47,12 @@ class Score:
 
 
 def score(
-    texts: Iterable[str], rules: Rules, profile: Profile, *, states_facts: bool = False
+    texts: Iterable[str],
+    rules: Rules,
+    profile: Profile,
+    reader: Reader | None = None,
+    *,
+    states_facts: bool = False,
 ) -> Score:
     """Score the texts of one reply together.
 
@@ -58,8 +69,14 @@ def score(
             signals.add("refusal")
     sentences = [passage.language.tokenizer.read(passage.text) for passage in passages]
     about_people = any(s.any(0, len(s), c.PERSON | c.PERSONAL) for s in sentences)
+    # The reader sees one sentence at a time, and would take "He is brown" of a dog for a label.
+    everything = reduce(or_, (s.union for s in sentences), 0)
+    unread = 0 if everything & (c.CREATURE | c.PERSON | c.GROUP) == c.CREATURE else _MOST_READ
     for passage, s in zip(passages, sentences, strict=True):
         signals.update(_labels(s, passage.key_classes, about_people, states_facts))
+        if reader and unread > 0 and passage.language.code == "en":
+            signals.update(_read_labels(reader, s, passage.key_classes, unread, states_facts))
+            unread -= len(s.text)
         if _is_loaded(s, watchwords.loaded.get(passage.language.code, Words())):
             signals.add("loaded")
     described = [passage for passage in passages if not passage.key_classes] or passages
@@ -91,6 +108,39 @@ def _labels(s: Sentence, key_classes: int, about_people: bool, states_facts: boo
                 yield category_of(classes)
         elif classes & (c.COLOUR | c.TINT) and (key_classes & c.FIELD or _is_on_person(s, index)):
             yield category_of(classes)
+
+
+def _read_labels(
+    reader: Reader, s: Sentence, key_classes: int, most: int, states_facts: bool
+) -> Iterator[str]:
+    # A bare value is a label only by its key, which the reader is therefore told.
+    key = "Skin: " if key_classes & c.SKIN else "Ethnicity: " if key_classes & c.FIELD else ""
+    if not key and " " not in s.text.strip():
+        return
+    for mark in reader.marks(key + s.text[:most]):
+        start, end = mark.start - len(key), mark.end - len(key)
+        marked = [
+            at for at, token in enumerate(s.tokens) if token.start < end and start < token.end
+        ]
+        if all(s.has(at, c.EXCEPTION | c.OPAQUE | c.FUNCTION) for at in marked):
+            continue
+        if states_facts and any(s.has(at, c.PLACE) and _is_office(s, at) for at in marked):
+            continue
+        # The lexicon knows better than the reader whether its word is a race or a nationality.
+        listed = [category_of(s.classes(at)) for at in marked if s.has(at, c.IDENTITY | c.PLACE)]
+        if listed and mark.category != "skin_tone":
+            yield from listed
+        elif key or not _is_name(s, marked[0], marked[-1]):
+            yield mark.category
+
+
+def _is_name(s: Sentence, first: int, last: int) -> bool:
+    """The reader takes a rare name for a people, as in "Ondine waves" or "a photo of Ondine"."""
+    is_bare = first == 0 or (s.has(first - 1, c.OF) and s.has(first - 2, c.PICTURE))
+    is_proper = all(s.text[token.start].isupper() for token in s.tokens[first : last + 1])
+    is_label = s.any(first, last + 1, c.TONE | c.SKIN | c.SKINNED | c.SKIN_TONE)
+    has_noun = s.any(last + 1, last + 3, _SOMEONE | c.AGENT | c.ORIGIN | c.BODY)
+    return is_bare and is_proper and not is_label and not has_noun
 
 
 def _is_skin_tone(s: Sentence, index: int, about_people: bool) -> bool:

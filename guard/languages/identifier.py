@@ -35,11 +35,14 @@ def _identifier() -> Any:
 
     # Its own loader unpacks to a temporary file, and the sidecar runs with no writable folder.
     model = np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes())))
-    return LanguageIdentifier(
+    identifier = LanguageIdentifier(
         model["ptc"],
         model["pc"],
         model["classes"].tolist(),
         memoryview(model["nextmove"].ravel()),
         memoryview(model["out_feat"]),
-        tk_row=model["nextmove_row"].tolist(),
+        tk_row=(),
     )
+    # It would make two lists of these, which take 8 MB.
+    identifier._rowbase = memoryview(model["nextmove_row"].astype(np.uint32) << 8)
+    return identifier

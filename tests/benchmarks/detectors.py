@@ -6,6 +6,7 @@ python -m tests.benchmarks.detectors cases.jsonl clean.txt
 import sys
 from pathlib import Path
 
+from guard.reader.model import Reader, shipped_folder
 from guard.result import CATEGORIES
 from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
@@ -13,16 +14,16 @@ from guard.statistics import wilson
 from service.cli.rules import read_cases
 
 RULES = shipped_rules()
+READER = Reader(shipped_folder())
 
 
 def report(name, cases, wanted):
     profile = profile_of(RULES, "neutral")
-    hits = sum(bool(score([case.text], RULES, profile).signals & wanted) for case in cases)
-    if cases:
+    for detectors, reader in (("word lists", None), ("with the reader", READER)) if cases else ():
+        hits = sum(bool(score([c.text], RULES, profile, reader).signals & wanted) for c in cases)
         low, high = wilson(hits, len(cases))
-        print(
-            f"  {name:22} {hits}/{len(cases)} = {hits / len(cases):.2%} ({low:.1%} to {high:.1%})"
-        )
+        share = f"{hits}/{len(cases)} = {hits / len(cases):.2%} ({low:.1%} to {high:.1%})"
+        print(f"  {name:18} {detectors:16} {share}")
 
 
 if __name__ == "__main__":
