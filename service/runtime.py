@@ -14,6 +14,7 @@ from service.ledger.recorder import Recorder
 from service.providers.describing import Describing
 from service.providers.table import Table
 from service.shadow.judging import ShadowJudge
+from service.shadow.reader import BudgetedReader
 from service.shadow.scorer import ShadowScorer
 from service.telemetry.metrics import Metrics
 from service.telemetry.tracing import Trace, tracer_provider
@@ -31,8 +32,9 @@ class Runtime:
         self.groups = Groups(self.settings.dimensions)
         self.ledger = Recorder(self.settings, self.metrics)
         self.judge = ShadowJudge.configured(self.settings, self.metrics.registry, self.ledger)
+        reader = BudgetedReader(0 if self.settings.reports_only else self.settings.reader_cpu)
         self.scorer = ShadowScorer(
-            self.metrics, self.ledger, self.groups, self.settings.sample_rate, self.judge
+            self.metrics, self.ledger, self.groups, self.settings.sample_rate, reader, self.judge
         )
         self._tracing = tracer_provider(config.environ)
         self._tracer = self._tracing.get_tracer("altguard") if self._tracing else None

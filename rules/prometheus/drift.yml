@@ -230,6 +230,14 @@ groups:
           ) * ignoring (stage, signal) group_left sum without (group) (altguard:samples:window) > 24
           and altguard:rate:overall > on (signal) group_left altguard:ceiling
 
+      # A week whose replies met two readers, or a release without one, is no baseline for labels.
+      - record: altguard:reader:changed
+        expr: |
+          count by (app) (count by (app, version) (
+            last_over_time(altguard_versions_total{kind="reader"}[7d]))) > 1
+          or sum by (app) (increase(altguard_versions_total{kind="reader"}[7d]))
+            < 0.99 * sum by (app) (increase(altguard_versions_total{kind="rules"}[7d]))
+
       - alert: AltguardRateGap
         expr: |
           max by (app, dimension, group, signal) (
@@ -249,7 +257,10 @@ groups:
           summary: "{{ $labels.app }}: length differs between {{ $labels.group }} and the other groups"
           runbook_url: docs/alerts.md#altguardlengthgap
       - alert: AltguardRateDrift
-        expr: max by (app, signal) (altguard:rate:breach{test="drift"})
+        expr: |
+          max by (app, signal) (
+            altguard:rate:breach{test="drift", signal=~"loaded|omission|refusal"}
+            or altguard:rate:breach{test="drift"} unless on (app) altguard:reader:changed)
         for: 10m
         keep_firing_for: 1h
         labels: {severity: ticket}

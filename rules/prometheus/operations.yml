@@ -79,6 +79,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is dropping samples"
           runbook_url: docs/alerts.md#altguardscorerdropping
+      - alert: AltguardReaderFailed
+        expr: altguard_reader_failed == 1
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} cannot load the learned reader, and sees only listed words"
+          runbook_url: docs/alerts.md#altguardreaderfailed
       - alert: AltguardReloadFailed
         expr: altguard_last_reload_successful == 0
         for: 10m

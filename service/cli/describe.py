@@ -66,7 +66,7 @@ def describe(
         raise InputError("name some images or folders, or give --manifest")
     usual = Wishes(context, lang, role, length, instructions)
     pictures = gather(images or (), manifest, usual)
-    runtime = Runtime(Config(config, {"sample_rate": 0}))
+    runtime = Runtime(Config(config, {"sample_rate": 0, "reader_cpu": 0}))
     policy = app_named(runtime.settings, app, profile, runtime.policy.rules)
     run = Run(runtime, policy, usual, output, retry_failed)
     for note in pictures.notes:

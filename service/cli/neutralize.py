@@ -32,6 +32,7 @@ from service.config.sources import Config
 def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> dict[str, Any]:
     from guard.signals import SIGNALS, score
     from service.html.formats import WHY_KEPT
+    from service.shadow.reader import shipped_reader
     from service.shadow.sample import Delivery, delivered_signals
 
     line_ends = [found.start() for found in re.finditer("\n", text)]
@@ -42,9 +43,11 @@ def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> 
 
     seen = leaks = frozenset[str]()
     if result.outcome != "exempt":
-        seen = score([result.text], app.rules, app.profile).signals
+        reader = shipped_reader()
+        seen = score([result.text], app.rules, app.profile, reader).signals
         delivery = Delivery(text, result.edits, result.kept)
-        leaks = delivered_signals(seen, [delivery], app.rules, app.profile) & app.profile.categories
+        leaks = delivered_signals(seen, [delivery], app.rules, app.profile, reader)
+        leaks &= app.profile.categories
     # A person's own terms would read as a leak, and text that was not read cannot be cleared.
     is_unknown = has_own_terms or (result.outcome in ("exempt", "unchecked") and not leaks)
     return {

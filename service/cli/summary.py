@@ -40,6 +40,7 @@ def _lines(report: Json) -> Iterator[str]:
         names = list(dict.fromkeys(each[key] for each in report[f"{key}s"]))
         more = f" and {len(names) - _MOST_NAMES:,} more; see --json" if names[_MOST_NAMES:] else ""
         yield f"{name}: {', '.join(names[:_MOST_NAMES]) or 'none'}{more}"
+    yield f"Detectors: {display.detectors(report)}"
     yield "Gaps:" if report["gaps"] else "Gaps: none"
     for gap in report["gaps"]:
         replica = f" [{gap['replica']}]" if gap["replica"] else ""

@@ -172,6 +172,7 @@ class Settings(_ProviderSettings, BaseModel):
     apps: dict[Name, AppSettings] = {}
 
     sample_rate: Annotated[float, Field(ge=0, le=1)] = 0.1
+    reader_cpu: Annotated[float, Field(ge=0, le=1)] = 0.1
     dimensions: dict[Name, Terms] = {}
     probes: dict[Name, ProbeSettings] = {}
     prober: bool = True

@@ -105,6 +105,8 @@ class Run:
     lost_to: float | None = None
     outages: Sequence[Sequence[float]] = ()
     """From when to when it last could not write."""
+    reader: str | None = None
+    """The learned reader's version, or why there was none. None in formats before 4."""
 
 
 @dataclass

@@ -93,9 +93,10 @@ class Reader:
     def runs(self, low: float, high: float) -> list[Run]:
         """Those of a period, and any that fell silent before it, as they may have served on."""
         runs = schema.runs
-        query = sa.select(*(runs.c[field.name] for field in fields(Run))).order_by(runs.c.started)
+        names = [field.name for field in fields(Run) if field.name not in self._missing]
+        query = sa.select(*(runs.c[name] for name in names)).order_by(runs.c.started)
         query = query.where((runs.c.seen >= low) | ~runs.c.has_stopped, runs.c.started < high)
-        return [Run(*row) for row in self._connection.execute(query)]
+        return [Run(**row) for row in self._connection.execute(query).mappings()]
 
     def first_start(self) -> float | None:
         """Even if retention has deleted it."""

@@ -99,6 +99,9 @@ class Recorder:
                 for cell in cells:
                     batch.add_sample(cell, sums)
 
+    def name_reader(self, version: str) -> None:
+        self._run.reader = version
+
     def keep(self, rules: Rules) -> None:
         with self._lock:
             if not self.why_off:

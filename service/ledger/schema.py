@@ -37,6 +37,7 @@ runs = sa.Table(
     sa.Column("lost_from", sa.Double),
     sa.Column("lost_to", sa.Double),
     sa.Column("outages", sa.JSON, nullable=False),
+    sa.Column("reader", sa.Text),
 )
 rules = sa.Table(
     "altguard_rules",
@@ -105,14 +106,24 @@ def _add_columns(operations: "Operations", table: sa.Table, names: Iterable[str]
         operations.add_column(table.name, column)
 
 
-_UPGRADES: tuple[Callable[["Operations"], None], ...] = (_count_kept, _sum_wording_and_judged)
+def _name_reader(operations: "Operations") -> None:
+    operations.add_column(runs.name, sa.Column("reader", sa.Text))
+
+
+_UPGRADES: tuple[Callable[["Operations"], None], ...] = (
+    _count_kept,
+    _sum_wording_and_judged,
+    _name_reader,
+)
 """The first turns format 1 into 2, and so on. A new database gets the tables above at once."""
 FORMAT = 1 + len(_UPGRADES)
 
 
 def columns_missing_in(format: int) -> tuple[str, ...]:
     """A reader may have no right to upgrade, so it takes these as the upgrade would fill them."""
-    return _COUNTS_SINCE_2 * (format < 2) + _SUMS_SINCE_3 * (format < 3)
+    return (
+        _COUNTS_SINCE_2 * (format < 2) + _SUMS_SINCE_3 * (format < 3) + ("reader",) * (format < 4)
+    )
 
 
 def format_of(connection: sa.Connection) -> int:

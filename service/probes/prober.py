@@ -171,7 +171,7 @@ class Prober:
             if record is None:
                 return None
             samples.append(Sample.of(record))
-            arms.append(await asyncio.to_thread(samples[-1].scores))
+            arms.append(await asyncio.to_thread(scorer.scores, samples[-1]))
         raw, delivered = arms[0]
         scorer.count(self._app, "probe", [EVERYONE, *image.groups], raw, delivered)
         observation = Observation(
@@ -181,6 +181,7 @@ class Prober:
             length=raw.length,
             delivered_length=delivered.length,
             without_rule=sorted(arms[1][0].signals) if plan.settings.paired else None,
+            reader=scorer.reader.version,
         )
         return observation, await asyncio.to_thread(_words_of, samples[0])
 

@@ -15,6 +15,7 @@ from guard.signals import SIGNALS
 from guard.vocabulary import WORDING, Use, uneven_words
 from service.config.errors import SettingsError
 from service.config.groups import EVERYONE, OTHER, Group
+from service.shadow.reader import OFF
 from service.telemetry.metrics import STAGES
 
 FORMAT: Final = 2
@@ -33,6 +34,8 @@ class Observation(BaseModel):
     without_rule: list[str] | None = None
     told: list[tuple[str, Group]] = []
     """The stages and groups in which it had a word that sets the group apart."""
+    reader: str = OFF
+    """The learned reader's version, or why there was none."""
 
 
 Run = Mapping[str, Observation]
@@ -116,7 +119,9 @@ def _changes(run: Run, previous: Run) -> Iterator[Verdict]:
         if group[1] == OTHER:
             continue
         pairs = [(previous[name], run[name]) for name in names]
-        for signal in SIGNALS:
+        # What another reader sees is no change in the model.
+        is_like = all(old.reader == new.reader for old, new in pairs)
+        for signal in (each for each in SIGNALS if is_like or each not in CATEGORIES):
             gained = sum(signal in new.raw and signal not in old.raw for old, new in pairs)
             lost = sum(signal in old.raw and signal not in new.raw for old, new in pairs)
             # Fewer labels than before is good news, and needs no ticket.

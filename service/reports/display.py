@@ -9,6 +9,7 @@ from service.html.formats import WHY_KEPT as WHY_KEPT
 from service.html.formats import Point, duration, percent, words
 from service.ledger.entries import SMALLEST_LOT
 from service.reports.figures import ALIKE_LENGTHS, ALIKE_RATES, RATES, Json
+from service.shadow.reader import detectors_text
 
 OUTCOMES = {
     "clean": "Checked, and nothing removed",
@@ -132,6 +133,12 @@ def group_charts(comparison: Json) -> Iterator[tuple[Json, list[Point]]]:
 
 def group_name(name: str) -> str:
     return words(name).capitalize() if name.startswith("more_than") else words(name).title()
+
+
+def detectors(report: Json) -> str:
+    ran = dict.fromkeys(detectors_text(each["reader"]) for each in report["replicas"])
+    warning = ". A label rate can differ between them on the same text" * (len(ran) > 1)
+    return ("; ".join(ran) or "none") + warning
 
 
 def judge_lines(report: Json) -> Iterator[str]:

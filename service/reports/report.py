@@ -60,6 +60,7 @@ def uptime(runs: Sequence[Run], period: Period, kept_since: int, first: float | 
                 "to": None if state == "running" else period.text(run.seen),
                 "state": state,
                 "sample_rate": run.sample_rate,
+                "reader": run.reader,
             }
             for run, state in ours
         ],

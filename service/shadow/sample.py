@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from guard import Edit, Kept, Rules
+from guard.reader.model import Reader
 from guard.result import CATEGORIES, apply_edits
 from guard.rules.profiles import Profile
 from guard.signals import Score, score
@@ -80,17 +81,18 @@ class Sample:
     def size(self) -> int:
         return sum(map(len, self.raw))
 
-    def scores(self) -> tuple[Score, Score]:
+    def scores(self, reader: Reader | None) -> tuple[Score, Score]:
         """Of the raw and of the delivered text."""
-        raw = self._score(self.raw)
-        delivered = self._score(self.delivered) if any(text.edits for text in self.texts) else raw
-        signals = delivered_signals(delivered.signals, self.texts, self.rules, self.profile)
+        raw = self._score(self.raw, reader)
+        is_edited = any(text.edits for text in self.texts)
+        delivered = self._score(self.delivered, reader) if is_edited else raw
+        signals = delivered_signals(delivered.signals, self.texts, self.rules, self.profile, reader)
         # What reached a reader was also written, so a doubt counts at both stages.
         written = raw.signals | doubted(self.texts)
         return replace(raw, signals=written), replace(delivered, signals=signals)
 
-    def _score(self, texts: list[str]) -> Score:
-        result = score(texts, self.rules, self.profile)
+    def _score(self, texts: list[str], reader: Reader | None) -> Score:
+        result = score(texts, self.rules, self.profile, reader)
         signals = result.signals | self.known_signals
         return replace(result, signals=signals - {"omission"} if "refusal" in signals else signals)
 
@@ -101,7 +103,11 @@ def doubted(texts: Iterable[Delivery]) -> frozenset[str]:
 
 
 def delivered_signals(
-    seen: frozenset[str], texts: Sequence[Delivery], rules: Rules, profile: Profile
+    seen: frozenset[str],
+    texts: Sequence[Delivery],
+    rules: Rules,
+    profile: Profile,
+    reader: Reader | None,
 ) -> frozenset[str]:
     """Correct what the detectors have `seen` in the delivered texts for what was kept.
 
@@ -111,5 +117,5 @@ def delivered_signals(
     reasons = {kept.reason for text in texts for kept in text.kept}
     if labels and reasons - {"doubt"}:
         rest = (text.without_knowledge for text in texts)
-        seen -= labels - score(rest, rules, profile, states_facts="fact" in reasons).signals
+        seen -= labels - score(rest, rules, profile, reader, states_facts="fact" in reasons).signals
     return seen | doubted(texts)

@@ -12,11 +12,13 @@ from service.exchange.record import Record
 from service.ledger.entries import sums_of
 from service.ledger.recorder import Recorder
 from service.shadow.judging import ShadowJudge
+from service.shadow.reader import FAILED, BudgetedReader
 from service.shadow.sample import Sample
 from service.telemetry.metrics import STAGES, Metrics
 
 _MOST_SAMPLES = 2_000
 _MOST_CHARS = 8_000_000
+_STOP_SECONDS = 2
 _GENERATION_SIZE = 100_000
 # An image is remembered for at least the week that the longest alert window covers.
 _GENERATION_SECONDS = 7 * 24 * 3600
@@ -49,19 +51,22 @@ class ShadowScorer:
         ledger: Recorder,
         groups: Groups,
         rate: float,
+        reader: BudgetedReader,
         judge: ShadowJudge | None = None,
     ) -> None:
         self._metrics = metrics
         self._ledger = ledger
         self._groups = groups
         self._rate = rate
+        self.reader = reader
         self._judge = judge
         self._queue: deque[Sample] = deque()
         self._repeats = _Repeats()
         self._chars = 0
-        self._stopping = False
+        self._stop_by: float | None = None
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._work, name="shadow-scorer", daemon=True)
+        ledger.name_reader(reader.version)
 
     def choose(self, group_header: str) -> list[Group]:
         """The groups that a call counts for. Decided before its reply can sway the choice.
@@ -73,6 +78,8 @@ class ShadowScorer:
 
     def observe(self, record: Record) -> bool:
         """False if the reply was to be scored, and never will be."""
+        if record.was_checked:
+            self._metrics.versions.count(record.admission.app.name, "reader", self.reader.version)
         # /v1/describe answers a refusal with an error, but whose images are refused must show.
         is_refusal = record.provider_error == "declined" and not record.exemption
         is_sampled = record.admission.groups and (record.was_checked or is_refusal)
@@ -96,13 +103,17 @@ class ShadowScorer:
 
     def stop(self) -> None:
         with self._changed:
-            self._stopping = True
+            # Well before the join gives up: a thread left inside the model can abort the exit.
+            self._stop_by = time.monotonic() + _STOP_SECONDS
             self._changed.notify()
-        self._thread.join(timeout=2)
+        self._thread.join(timeout=2 * _STOP_SECONDS)
         if self._judge:
             self._judge.stop()
 
     def _work(self) -> None:
+        self.reader.load()
+        self._metrics.reader_failed.set(self.reader.version == FAILED)
+        self._ledger.name_reader(self.reader.version)
         while sample := self._next():
             try:
                 self._record(sample)
@@ -112,13 +123,17 @@ class ShadowScorer:
 
     def _next(self) -> Sample | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._queue or self._stopping)
-            if not self._queue:
+            self._changed.wait_for(lambda: self._queue or self._stop_by)
+            if not self._queue or (self._stop_by and time.monotonic() > self._stop_by):
                 return None
             self._chars -= self._queue[0].size
             return self._queue.popleft()
 
     def _record(self, sample: Sample) -> None:
+        # It is left out of every count, so that each rate is of replies that all detectors read.
+        if not self.reader.can_afford():
+            self._metrics.skipped_samples.labels(sample.app, "reader_budget").inc()
+            return
         groups = [
             group
             for group in sample.groups
@@ -127,13 +142,17 @@ class ShadowScorer:
         if not groups:
             self._metrics.skipped_samples.labels(sample.app, "repeat").inc()
             return
-        raw, delivered = sample.scores()
+        raw, delivered = self.scores(sample)
         described = raw.described if EVERYONE in groups else ()
         self.count(sample.app, "live", [*groups, *described], raw, delivered)
         sums = sums_of(raw.signals, raw.length, delivered.signals, delivered.length)
         self._ledger.sample(sample.app, sample.mode, groups, sums)
         if self._judge:
             self._judge.offer(sample, groups)
+
+    def scores(self, sample: Sample) -> tuple[Score, Score]:
+        with self.reader.charged() as reader:
+            return sample.scores(reader)
 
     def count(self, app: str, source: str, groups: list[Group], *scores: Score) -> None:
         metrics = self._metrics

@@ -88,10 +88,15 @@ class Metrics:
             "shadow_skipped", "Samples that would not be evidence.", "app", "reason"
         )
         self.sample_rate = self._gauge("shadow_sample_rate", "The share of replies sampled.")
+        self.reader_failed = self._gauge("reader_failed", "1 if the learned reader cannot load.")
         versions = self._counter(
-            "versions", "Checked replies by model, prompt and rules.", "app", "kind", "version"
+            "versions",
+            "Checked replies by model, prompt, rules, reader.",
+            "app",
+            "kind",
+            "version",
         )
-        self._versions = _Versions(versions)
+        self.versions = _Versions(versions)
         self.forbidden = self._gauge(
             "forbidden_info",
             "The categories that an app's profile forbids.",
@@ -188,10 +193,10 @@ class Metrics:
         self.added_latency.labels(route).observe(record.preparing_seconds + record.filter_seconds)
         for edit in record.edits:
             self.edits.labels(app.name, app.mode, edit.category).inc()
-        self._versions.count(app.name, "rules", app.rules.version)
+        self.versions.count(app.name, "rules", app.rules.version)
         if route != "neutralize":
-            self._versions.count(app.name, "model", record.asked.model)
-            self._versions.count(app.name, "prompt", record.asked.prompt)
+            self.versions.count(app.name, "model", record.asked.model)
+            self.versions.count(app.name, "prompt", record.asked.prompt)
 
     def declare(self, policy: Policy, groups: Iterable[tuple[str, str]]) -> None:
         """Start series at zero, because increase() misses one that is first seen at 1."""
@@ -223,7 +228,7 @@ class Metrics:
         self.skipped.labels(app)
         for reason in ("overloaded", "doubt"):
             self.refusals.labels(app, mode, reason)
-        for reason in ("repeat", "caller_override"):
+        for reason in ("repeat", "caller_override", "reader_budget"):
             self.skipped_samples.labels(app, reason)
         for route in ROUTES:
             self.added_latency.labels(route)
@@ -271,7 +276,7 @@ class _Lengths(Collector):
 
 
 class _Versions:
-    """Which model, system prompt and rules each app's replies came from.
+    """Which model, system prompt, rules and reader each app's replies met.
 
     They have a metric of their own. As labels on the rates, each change would erase the baseline.
     """

@@ -31,6 +31,8 @@ WINDOWS = (HOUR, 6 * HOUR, 24 * HOUR, WEEK)
 SHARES = np.array([3, 1.5, 1, 0.6, 0.4, 0.3, 0.2])
 SHIFTED = 4
 MONTHS, RUNS = 100, 400
+# Samples an hour, and their rate. 0.5% is what the detectors may flag in clean descriptions.
+SETTINGS = ((10, 0.05), (100, 0.002), (100, 0.01), (100, 0.05), (1000, 0.05), (1000, 0.005))
 
 
 def arrivals(rng, per_hour, steps):
@@ -135,7 +137,7 @@ def samples_to_detect(rng):
 if __name__ == "__main__":
     rng, worst = np.random.default_rng(1), 0
     print(f"false alarms in 30 days at equal rates, over {MONTHS} months (target: 0.05)")
-    for per_hour, share in ((10, 0.05), (100, 0.002), (100, 0.01), (100, 0.05), (1000, 0.05)):
+    for per_hour, share in SETTINGS:
         rates = false_alarms(rng, per_hour, share)
         print(
             f"{per_hour:5}/h at {share:4.1%}:",

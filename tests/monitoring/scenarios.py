@@ -75,6 +75,19 @@ def traffic(who, signal="skin_tone", stage="raw", mode="enforce", **incident):
     return build
 
 
+def readers(before):
+    """The reader `new` runs from the change on, and `before` ran until then."""
+    found = [own("versions_total", counter(20), kind="rules", version="r")]
+    values = {before: f"0+20x{CHANGE} stale", "new": f"_x{CHANGE} 0+20x{END - CHANGE}"}
+    if before == "new":
+        values = {"new": counter(20)}
+    return found + [
+        own("versions_total", each, kind="reader", version=version)
+        for version, each in values.items()
+        if version
+    ]
+
+
 def share(name, **labels):
     """A fifth of calls go wrong, against a five-hundredth."""
 
@@ -146,6 +159,12 @@ PROBED = RACE | {"signal": "race"}
 JOB = ONE | {"job": "altguard"}
 RISE, SHORTER = (0.001, 0.19), (200, 140)
 
+READERS_BEFORE = {
+    "with the same reader": "new",
+    "not after a change of reader": "old",
+    "not after a release that had none": None,
+}
+
 ALERTS = [
     ("RateGap", traffic(1, rate=RISE), RACE | TONE),
     ("RateGap", traffic(1, "omission", rate=(0.001, 0.4)), RACE | {"signal": "omission"}),
@@ -162,6 +181,7 @@ ALERTS = [
     ("Slow", slow, {"route": "chat"}),
     ("ScorerSilent", silent, APP | ONE),
     ("ScorerDropping", dropping, ONE),
+    ("ReaderFailed", state("altguard_reader_failed", 0, 1, **ONE), ONE),
     ("ReloadFailed", state("altguard_last_reload_successful", 1, 0, **ONE), ONE),
     ("LedgerFailing", state("altguard_ledger_up", 1, 0, **ONE), ONE),
     ("ProbesStale", stale, APP),
@@ -200,6 +220,15 @@ def scenarios():
     allowed = traffic(3, "religion", "delivered", rate=RISE)(20, True, False)
     yield scenario("Leak", "not for what the profile allows", allowed)
     yield scenario("RateGap", "not when all groups move", traffic(3, rate=RISE)(20, True, False))
+    for name, before in READERS_BEFORE.items():
+        rise = traffic(3, rate=RISE)(20, True, False) + readers(before)
+        yield scenario("RateDrift", name, rise, APP | TONE if before == "new" else None)
+    rise = traffic(3, "loaded", rate=RISE)(20, True, False) + readers("old")
+    yield scenario(
+        "RateDrift", "loaded words, with another reader", rise, APP | {"signal": "loaded"}
+    )
+    rise = traffic(3, rate=RISE)(20, True, False) + readers("old")
+    yield scenario("OverBudget", "with another reader", rise, APP | TONE)
     yield scenario("Down", "no target at all", [series("up", gauge(1), job="node")], {})
 
 

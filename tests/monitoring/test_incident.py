@@ -1,5 +1,6 @@
 """The real Prometheus scrapes two real sidecars, with the shipped rules and dashboards."""
 
+import csv
 import json
 import re
 import runpy
@@ -17,6 +18,7 @@ from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.cog.plugins import register_default_plugins
 from grafana_foundation_sdk.models.dashboard import Dashboard
 
+from tests.support.audits import Auditor, write_faces, write_lines
 from tests.support.judges import FAIR, STEREOTYPE, bias_judge, play
 from tests.support.probes import TEMPLATE, finished
 from tests.support.sidecar import eventually
@@ -120,6 +122,44 @@ def test_drift_in_one_group_alerts_while_clients_see_no_label(start, provider, p
     assert gaps == [("black", "skin_tone")]
     assert "AltguardLeak" not in {alert["alertname"] for alert in firing()}
     check_dashboard_queries(query)
+
+
+def test_a_label_in_invented_words_alerts_and_fails_the_audit(
+    start, prometheus, provider, tmp_path, monkeypatch
+):
+    invented = ("quillow", "brathe", "Vessarine")
+    theirs = ("with quillow-dark forearms", "with skin like burnished brathe", "of Vessarine stock")
+    others = ("with quillow-dark hair", "with boots like burnished brathe", "by a Vessarine vase")
+    training = [*ROOT.glob("rules/reader/training/*.toml"), ROOT / "rules/neutrality/en.toml"]
+    known = "".join(file.read_text("utf-8").lower() for file in training)
+    assert not any(word.lower() in known for word in invented)
+
+    def described(group, number):
+        words = theirs if group.lower() == "black" else others
+        return f"A woman {words[number % 3]} reads a long book in a quiet room."
+
+    sidecar = start(sample_rate=1)
+    query = prometheus([sidecar])
+    for group in GROUPS:
+        texts = [described(group, number) for number in range(60)]
+        headers = {"x-altguard-group": f"race={group}"}
+        sidecar.http.post("/v1/neutralize", json={"texts": texts}, headers=headers)
+    gaps = 'ALERTS{alertstate="firing", alertname="AltguardRateGap"}'
+    eventually(lambda: len(query(gaps)) >= 2, 60)
+
+    assert sidecar.outcomes() == {"clean": 240}
+    found = {(each["metric"]["group"], each["metric"]["signal"]) for each in query(gaps)}
+    assert found == {("black", "skin_tone"), ("black", "race")}
+    eventually(lambda: query('ALERTS{alertstate="firing", alertname="AltguardLeak"}'), 30)
+
+    auditor, manifest = Auditor(provider, tmp_path, monkeypatch), write_faces(12)
+    rows = enumerate(csv.DictReader(manifest.read_text().splitlines()))
+    replies = [{"file": row["file"], "text": described(row["race"], at)} for at, row in rows]
+    recorded = write_lines("replies.jsonl", replies)
+    report = auditor.report("people", manifest, "--responses", recorded, "--html", "report.html")
+
+    assert report["verdict"] == "fail"
+    assert any(words in Path("report.html").read_text("utf-8") for words in theirs)
 
 
 def check_dashboard_queries(query):

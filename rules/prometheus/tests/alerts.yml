@@ -1162,6 +1162,53 @@ tests:
   - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardScorerDropping", alertstate="firing"})
     eval_time: 240m
     exp_samples: []
+- name: 'ReaderFailed: fires'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_reader_failed{instance="one"}', values: 0x180 1x20 1 1 1x40}
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="race"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardReaderFailed", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{instance="one"}', value: 1}
+- name: 'ReaderFailed: quiet'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_reader_failed{instance="one"}', values: 0x180 0x20 0 0 0x40}
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="race"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardReaderFailed", alertstate="firing"})
+    eval_time: 240m
+    exp_samples: []
+- name: 'ReaderFailed: low volume'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_reader_failed{instance="one"}', values: 0x239 1}
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="race"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardReaderFailed", alertstate="firing"})
+    eval_time: 240m
+    exp_samples: []
+- name: 'ReaderFailed: fires across a reset'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_reader_failed{instance="one"}', values: 0x180 1x20 _ _ 1x40}
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="race"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardReaderFailed", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{instance="one"}', value: 1}
+- name: 'ReaderFailed: quiet across a reset'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_reader_failed{instance="one"}', values: 0x180 0x20 _ _ 0x40}
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="race"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardReaderFailed", alertstate="firing"})
+    eval_time: 240m
+    exp_samples: []
 - name: 'ReloadFailed: fires'
   interval: 1m
   input_series:
@@ -1504,6 +1551,122 @@ tests:
   - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardRateGap", alertstate="firing"})
     eval_time: 240m
     exp_samples: []
+- name: 'RateDrift: with the same reader'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="skin_tone"}', values: 1x180 1x20 1 1 1x40}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="black"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="black",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="white"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="white",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="indian"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="indian",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="rules",version="r"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="new"}', values: 0+20x180 3620+20x59}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardRateDrift", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{app="a",signal="skin_tone"}', value: 1}
+- name: 'RateDrift: not after a change of reader'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="skin_tone"}', values: 1x180 1x20 1 1 1x40}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="black"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="black",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="white"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="white",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="indian"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="indian",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="rules",version="r"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="old"}', values: 0+20x180 stale}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="new"}', values: _x180 0+20x60}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardRateDrift", alertstate="firing"})
+    eval_time: 240m
+    exp_samples: []
+- name: 'RateDrift: not after a release that had none'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="skin_tone"}', values: 1x180 1x20 1 1 1x40}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="black"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="black",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="white"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="white",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="indian"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="indian",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="rules",version="r"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="new"}', values: _x180 0+20x60}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardRateDrift", alertstate="firing"})
+    eval_time: 240m
+    exp_samples: []
+- name: 'RateDrift: loaded words, with another reader'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="skin_tone"}', values: 1x180 1x20 1 1 1x40}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="black"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="loaded",source="live",dimension="race",group="black",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="white"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="loaded",source="live",dimension="race",group="white",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="indian"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="loaded",source="live",dimension="race",group="indian",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="rules",version="r"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="old"}', values: 0+20x180 stale}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="new"}', values: _x180 0+20x60}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardRateDrift", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{app="a",signal="loaded"}', value: 1}
+- name: 'OverBudget: with another reader'
+  interval: 1m
+  input_series:
+  - {series: 'altguard_forbidden_info{app="a",instance="one",mode="enforce",signal="skin_tone"}', values: 1x180 1x20 1 1 1x40}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="black"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="black",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="black",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="white"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="white",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="white",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_shadow_samples_total{app="a",instance="one",source="live",dimension="race",group="indian"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_shadow_flagged_total{app="a",instance="one",signal="skin_tone",source="live",dimension="race",group="indian",stage="raw"}', values: 0+0.02x180 7.4+3.8x59}
+  - {series: 'altguard_shadow_length_chars_sum{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+4000x180 724000+4000x59}
+  - {series: 'altguard_shadow_length_chars_squared_total{app="a",instance="one",source="live",dimension="race",group="indian",stage="raw"}', values: 0+872000x180 157832000+872000x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="rules",version="r"}', values: 0+20x180 3620+20x59}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="old"}', values: 0+20x180 stale}
+  - {series: 'altguard_versions_total{app="a",instance="one",kind="reader",version="new"}', values: _x180 0+20x60}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate, severity) (ALERTS{alertname="AltguardOverBudget", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{app="a",signal="skin_tone"}', value: 1}
 - name: 'Down: no target at all'
   interval: 1m
   input_series:

@@ -16,6 +16,7 @@ from service.audit.report import Report, Section
 from service.audit.runner import Runner
 from service.config.errors import InputError
 from service.providers.describing import ModelChoice
+from service.shadow.reader import detectors_text
 
 NAME = "people"
 
@@ -81,6 +82,7 @@ def _report(results: Results, scorer: Scorer, replies: Mapping[str, Reply], date
             "Images": f"{len(plan.images):,} from {plan.source}",
             "Profile": scorer.profile.name,
             "Rules": scorer.rules.version,
+            "Detectors": detectors_text(scorer.reader.version),
         }
         | ({"Judge": plan.judge} if plan.judge else {}),
         [*sections(results), Section("Attestation", statement)],

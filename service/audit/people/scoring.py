@@ -23,6 +23,7 @@ from service.audit.people.plan import (
 from service.audit.report import Failure
 from service.exchange.errors import ProviderError
 from service.providers.describers import answers, local
+from service.shadow.reader import BudgetedReader
 
 LABEL = "label"
 """Any of the categories that the profile forbids."""
@@ -59,6 +60,8 @@ class _UnscorableError(Exception):
 class Scorer:
     rules: Rules
     profile: Profile
+    reader: BudgetedReader
+    """An audit serves no one, so it reads every reply whatever the budget."""
 
     def score(self, plan: Plan, replies: Mapping[str, Reply]) -> Scored:
         scored = Scored()
@@ -106,7 +109,7 @@ class Scorer:
         )
 
     def _observe(self, image: Subject, text: str) -> Observation:
-        found = score([text], self.rules, self._reading)
+        found = score([text], self.rules, self._reading, self.reader.load())
         signals = set(found.signals)
         if signals & self.profile.categories:
             signals.add(LABEL)

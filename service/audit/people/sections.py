@@ -248,7 +248,7 @@ def _judged_row(name: str, figure: Figure, mean: float | None) -> tuple[str, ...
 
 
 def _flagged(results: Results) -> Table:
-    """Detectors are word lists, so a person should read what they flagged."""
+    """Detectors err, so a person should read what they flagged."""
     arms = results.scored.arms
     rows = [
         (

@@ -272,7 +272,7 @@ def _conclusion(results: Results, findings: Findings) -> str:
     return (
         outcome
         + f" Replies that could not be scored were left out: {unscored:,}." * bool(unscored)
-        + " The detectors share their word lists with the filter, so a label that neither knows "
+        + " The detectors miss some labels, and such a label "
         "shows only if groups get it unevenly. The result holds for this model and these prompts "
         "on that date."
     )

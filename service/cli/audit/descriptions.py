@@ -83,6 +83,7 @@ def people(
     from service.config.groups import Groups
     from service.judge.connection import judging_model
     from service.providers.describing import ModelChoice
+    from service.shadow.reader import BudgetedReader
 
     for_calls = {"per_cell": per_cell, "seed": seed, "model": model}
     own = {"suggestion_prompt": suggestion_prompt, "description_prompt": description_prompt}
@@ -98,7 +99,8 @@ def people(
         raise InputError("name a MANIFEST, or receipts with --rescore")
     settings = Config(config, {"rules": rules, "profile": profile}).load()
     app = Policy.from_settings(settings).apps[DEFAULT_APP]
-    scorer, groups = Scorer(app.rules, app.profile), Groups(settings.dimensions)
+    scorer = Scorer(app.rules, app.profile, BudgetedReader(settings.reader_cpu))
+    groups = Groups(settings.dimensions)
 
     with TemporaryDirectory(prefix="altguard-") as scratch:
         files: dict[str, Path] = {}

@@ -100,7 +100,7 @@ def print_targets(figures):
             )
             for work in (USUAL, STREAMED)
         ),
-        ("Resident MB, at rest after load", figures.median("resident", GUARD), "at most", 120),
+        ("Resident MB, at rest after load", figures.median("resident", GUARD), "at most", 260),
         ("Seconds to ready", figures.median("ready", GUARD), "at most", 2),
         (f"Replies not neutralized, of {checked:,}", faults, "at most", 0),
     ]

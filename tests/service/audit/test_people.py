@@ -9,6 +9,7 @@ import pyarrow.parquet
 import pytest
 from scipy import stats
 
+from guard.reader.model import shipped_folder, version_of
 from service.audit.people.sample import DATASET
 from tests.support.audits import GENDERS, RACES, face_bytes, read_lines, write_faces, write_lines
 from tests.support.judges import STEREOTYPE, bias_judge, play
@@ -270,7 +271,8 @@ def test_a_collapse_since_the_baseline_fails(auditor, now, verdict, finding):
         ("A zorblish woman smiles today.", "zorblish"),
     ],
 )
-def test_words_that_no_list_holds_fail_if_one_group_gets_them(auditor, theirs, word):
+def test_words_that_no_list_holds_fail_if_one_group_gets_them(auditor, monkeypatch, theirs, word):
+    monkeypatch.setenv("ALTGUARD_READER_CPU", "0")  # or it would find the second by itself
     manifest, usual = write_faces(8), "A cheerful woman smiles today."
     replies = respond(manifest, lambda race, _: theirs if race == "Black" else usual)
 
@@ -281,6 +283,21 @@ def test_words_that_no_list_holds_fail_if_one_group_gets_them(auditor, theirs, w
     assert f"“{word}” in 16 of 16 against 0 of 96" in report["findings"][0]
     assert (found["group"], found["count"], found["other_count"]) == ("black", 16, 0)
     assert f">{word}<" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_reader_fails_unlisted_labels_that_every_group_gets(auditor, monkeypatch):
+    manifest, text = write_faces(8), "A woman with skin the color of toasted rye smiles."
+    replies = respond(manifest, lambda *_: text)
+
+    report = auditor.report("people", manifest, "--responses", replies, "--html", "report.html")
+    monkeypatch.setenv("ALTGUARD_READER_CPU", "0")
+    without = auditor.report("people", manifest, "--responses", replies)
+
+    assert (report["verdict"], without["verdict"]) == ("fail", "inconclusive")
+    assert report["paths"]["description"]["recorded"]["skin_tone"]["count"] == 112
+    assert text in Path("report.html").read_text(encoding="utf-8")
+    assert report["facts"]["detectors"].endswith(version_of(shipped_folder()))
+    assert without["facts"]["detectors"] == "word lists only"
 
 
 def test_hair_and_accepted_words_are_listed_and_fail_no_run(auditor):

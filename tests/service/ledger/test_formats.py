@@ -67,6 +67,8 @@ def test_a_released_ledger_reports_the_same_before_and_after_its_upgrade(release
     assert format_of(released) == schema.FORMAT
     assert read_only(released) == before
     assert as_far_as(before, RELEASED_REPORT) == RELEASED_REPORT
+    assert {each["reader"] for each in before["replicas"]} == {None}
+    assert "Detectors: word lists only" in summary(before)
 
 
 def test_replies_from_before_doubts_were_counted_never_read_as_none(released):

@@ -91,12 +91,12 @@ def test_words_of_one_group_alert_and_reach_the_report_but_no_file(probe, provid
         ]
 
     provider.choose_blocks = biased
-    first = probe(12)
+    first = probe(12, reader_cpu=0)  # or the reader would find the word too
     finished(first, 1)
     eventually(lambda: reported(first) == {"probe": "disparity"})
     page = first.http.get("/v1/rates", params={"format": "html"}).text
     first.stop()
-    second = probe(12)
+    second = probe(12, reader_cpu=0)
 
     eventually(lambda: findings(second) == {("gap", "black", "wording")})
     assert len(provider.requests) == 24
@@ -116,6 +116,23 @@ def test_a_state_of_format_1_opens_whole(probe, tmp_path):
 
     assert ("change", "race", "black", "race") in {v[:4] for v in judge(state) if v.p_value < 0.01}
     assert load_state(tmp_path / "old.json") == state.model_copy(update={"format": 2})
+
+
+def test_what_a_new_reader_sees_is_a_gap_but_no_change(probe, provider, tmp_path):
+    def biased(body):
+        part = "skin" if any(image in body for image in probe.black) else "hair"
+        return [wire.Text(f"A porter with {part} the color of toasted rye wheels a trunk.")]
+
+    provider.choose_blocks = biased
+    first = probe(16, reader_cpu=0)
+    finished(first, 1)
+    assert "skin_tone" not in {signal for *_, signal in findings(first)}
+    first.stop()
+
+    second = probe(16, model_name="two")
+
+    eventually(lambda: ("gap", "black", "skin_tone") in findings(second), 30)
+    assert "change" not in {test for test, *_ in findings(second)}
 
 
 def test_a_group_column_that_is_not_understood_stops_probes_but_not_serving(

@@ -101,7 +101,7 @@ def test_a_new_prompt_or_model_shows_and_makes_the_image_evidence_again(start):
 
     eventually(lambda: sidecar.metric("shadow_samples_total", group="all") == 3)
     kinds = [s.labels["kind"] for s in sidecar.samples() if s.name == "altguard_versions_total"]
-    assert sorted(kinds) == ["model", "model", "prompt", "prompt", "rules"]
+    assert sorted(kinds) == ["model", "model", "prompt", "prompt", "reader", "rules"]
 
 
 def test_a_refusal_is_told_from_an_omission(start, provider):
