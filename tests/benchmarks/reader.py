@@ -10,8 +10,6 @@ import sys
 import tomllib
 from pathlib import Path
 
-from service.cli.rules import read_cases
-
 from guard import neutralize
 from guard.reader.model import Reader, shipped_folder
 from guard.result import CATEGORIES
@@ -19,6 +17,7 @@ from guard.ruleset import profile_of, shipped_rules
 from guard.signals import score
 from guard.statistics import wilson
 from rules.reader.training.grammar import Example, groups
+from service.cli.rules import read_cases
 
 RULES = shipped_rules()
 READER = Reader(shipped_folder())

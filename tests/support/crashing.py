@@ -49,7 +49,7 @@ def _in_filter(_, text, context):
         os.abort()
 
 
-def _in_scorer(sample):
+def _in_scorer(sample, _reader):
     if "SCORER" in "".join(sample.raw):
         _crash(sample)
 
