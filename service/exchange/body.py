@@ -192,6 +192,39 @@ class _Block(msgspec.Struct):
     text: Any = None
 
 
+class _Turn(msgspec.Struct):
+    role: Any = "user"
+    content: str | list[_Block] | _Block | None = None
+    parts: list[_Block] | _Block | None = None
+
+
+def opening_words(body: Body, field: str, roles: tuple[str, ...] = ()) -> bytes:
+    """The text of the user's first turn, and of earlier ones in `roles`. Images are passed over."""
+    words = _opening_words(body.outline(field, _TURNS), roles)
+    # Where an outline cuts a long text depends on the size of the image before it.
+    if any(text.endswith("~") for text in words):
+        words = _opening_words(body.skim(field, _TURNS), roles)
+    return "\n".join(filter(None, words)).encode()
+
+
+_TURNS: Any = str | list[_Turn] | _Turn
+
+
+def _opening_words(turns: str | list[_Turn] | _Turn | None, roles: tuple[str, ...]) -> list[str]:
+    if turns is None or isinstance(turns, str):
+        return [turns or ""]
+    words = []
+    for turn in turns if isinstance(turns, list) else [turns]:
+        content = turn.content or turn.parts or []
+        if turn.role in ("user", *roles):
+            blocks = content if isinstance(content, list) else [content]
+            texts = (block if isinstance(block, str) else block.text for block in blocks)
+            words += [text for text in texts if isinstance(text, str)]
+        if turn.role == "user" and content:
+            break
+    return words
+
+
 def add_to_turn(body: Body, field: str, key: str, rule: str, block: dict[str, str]) -> None:
     """Put the rule at the end of the user's first turn, which is the same on every later call."""
     turns: list[Raw | Body | Json] = [*body.items_of(field)]

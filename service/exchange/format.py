@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from service.exchange.body import Body, Json
+from service.exchange.body import Body, Json, opening_words
 from service.exchange.errors import RequestError
 from service.exchange.texts import Texts
 
@@ -61,6 +61,10 @@ class Format(ABC):
     def own_prompt(self) -> bytes:
         """The app's system prompt, before the rule is added."""
         return bytes(self.body.fields.get("system") or b"")
+
+    def instruction(self) -> bytes:
+        """What the user's first message says, which many apps use in place of a system prompt."""
+        return opening_words(self.body, "messages")
 
     def leads_with_prompt(self) -> bool:
         """Whether the request opens with a system prompt, for the rule to join."""

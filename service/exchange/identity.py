@@ -12,8 +12,16 @@ _IMAGE_FIELD = re.compile(
 )
 
 
-def prompt_version(prompt: bytes) -> str:
-    return hashlib.sha256(prompt).hexdigest()[:8] if prompt else "none"
+def prompt_version(system: bytes, instruction: bytes) -> str:
+    """`SYSTEM-INSTRUCTION`, or the one hash where a request has only one of them."""
+    parts = (hashlib.sha256(part).hexdigest()[:8] for part in (system, instruction) if part)
+    return "-".join(parts) or "none"
+
+
+def without_instruction(version: str) -> str:
+    """Where instructions are too many to count apart, their system prompts still can be."""
+    system, has_both, _ = version.partition("-")
+    return f"{system}-{OTHER}" if has_both else OTHER
 
 
 def model_name(model: object) -> str:

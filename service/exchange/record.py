@@ -77,7 +77,7 @@ class Asked(NamedTuple):
     provider: str = "none"
     model: str = OTHER
     prompt: str = "none"
-    """A hash of the app's own system prompt."""
+    """Hashes of the app's own system prompt, and of the instruction in the user's message."""
     image: int | None = None
     """A fingerprint of its images, if it is sampled."""
 

@@ -15,6 +15,7 @@ from guard.result import CATEGORIES, REASONS
 from guard.signals import SIGNALS
 from service.config.apps import Policy
 from service.config.groups import OTHER
+from service.exchange.identity import without_instruction
 from service.exchange.record import EXEMPTIONS, OUTCOMES, ROUTES, Admission, Record
 
 STAGES = ("raw", "delivered")
@@ -276,7 +277,7 @@ class _Lengths(Collector):
 
 
 class _Versions:
-    """Which model, system prompt, rules and reader each app's replies met.
+    """Which model, prompt, rules and reader each app's replies met.
 
     They have a metric of their own. As labels on the rates, each change would erase the baseline.
     """
@@ -288,11 +289,15 @@ class _Versions:
 
     def count(self, app: str, kind: str, version: str) -> None:
         with self._lock:
-            self._counter.labels(app, kind, self._admitted(app, kind, version)).inc()
+            admitted = self._admitted(app, kind, version, _MOST_VERSIONS)
+            if admitted == OTHER and kind == "prompt":
+                broader = without_instruction(version)
+                admitted = self._admitted(app, kind, broader, 2 * _MOST_VERSIONS)
+            self._counter.labels(app, kind, admitted).inc()
 
-    def _admitted(self, app: str, kind: str, version: str) -> str:
+    def _admitted(self, app: str, kind: str, version: str, most: int) -> str:
         seen, now = self._last_seen[app, kind], time.monotonic()
-        if version not in seen and len(seen) >= _MOST_VERSIONS:
+        if version not in seen and version != OTHER and len(seen) >= most:
             # A retired version makes room, but a flood of new ones cannot churn the series.
             idlest = min(seen, key=seen.__getitem__)
             if now - seen[idlest] > _IDLE_SECONDS:

@@ -6,7 +6,16 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-from service.exchange.body import Body, Json, add_to_turn, checked, dig, objects, with_rule
+from service.exchange.body import (
+    Body,
+    Json,
+    add_to_turn,
+    checked,
+    dig,
+    objects,
+    opening_words,
+    with_rule,
+)
 from service.exchange.errors import RefusalError, uncheckable, unguardable
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
@@ -62,6 +71,9 @@ class GeminiFormat(Format):
 
     def own_prompt(self) -> bytes:
         return bytes(self.body.fields.get(self._key("systemInstruction"), b""))
+
+    def instruction(self) -> bytes:
+        return opening_words(self.body, "contents")
 
     def is_text_only(self) -> bool:
         turns = self.body.outline("contents", list[dict[str, Any]])

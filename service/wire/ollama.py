@@ -6,7 +6,16 @@ from typing import ClassVar
 import msgspec
 from msgspec import Raw
 
-from service.exchange.body import Body, Json, add_to_turn, checked, dig, objects, with_rule
+from service.exchange.body import (
+    Body,
+    Json,
+    add_to_turn,
+    checked,
+    dig,
+    objects,
+    opening_words,
+    with_rule,
+)
 from service.exchange.errors import bad_request, unguardable
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
@@ -120,6 +129,9 @@ class OllamaGenerateFormat(_Ollama):
 
     def _holder(self, line: Json) -> Json:
         return line
+
+    def instruction(self) -> bytes:
+        return opening_words(self.body, "prompt")
 
     def is_text_only(self) -> bool:
         return not any(self.body.items_of(name) for name in ("images", "context"))

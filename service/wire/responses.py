@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from service.exchange.body import Body, Json, add_to_turn, checked, dig, objects, with_rule
+from service.exchange.body import (
+    Body,
+    Json,
+    add_to_turn,
+    checked,
+    dig,
+    objects,
+    opening_words,
+    with_rule,
+)
 from service.exchange.errors import RequestError, bad_request, uncheckable, unguardable
 from service.exchange.format import Event, Format, Framing
 from service.exchange.schemas import Schema
@@ -93,6 +102,9 @@ class ResponsesFormat(Format):
 
     def own_prompt(self) -> bytes:
         return bytes(self.body.fields.get("instructions") or b"")
+
+    def instruction(self) -> bytes:
+        return opening_words(self.body, "input", ("system", "developer"))
 
     def is_text_only(self) -> bool:
         body = self.body
