@@ -30,6 +30,10 @@ class Receipts:
         self.plan: dict[str, Any] = run["plan"]
         self.started: str = run["started"]
         self.is_finished = False
+        self.recorded_verdict: str | None = None
+        """The run's own, unless calls were made after it."""
+        self.scored_otherwise = 0
+        """In a replay, how many things now score differently than is recorded."""
         self._calls: dict[str, tuple[Record, Reply]] = {}
         self._verdicts: dict[str, Any] = {}
         self._is_writable = False
@@ -106,7 +110,18 @@ class Receipts:
     def add_verdict(self, id: str, verdict: Mapping[str, Any]) -> None:
         """Record how something was scored. Verdicts are for readers: rescoring makes them anew."""
         if self._verdicts.get(id) != json.loads(json.dumps(verdict)):
+            self.scored_otherwise += id in self._verdicts and not self._is_writable
             self._add({"type": "verdict", "id": id, "verdict": verdict})
+
+    def departures(self, verdict: str) -> list[str]:
+        """Where a replay that came to `verdict` departs from what the run recorded."""
+        recorded, changed = self.recorded_verdict, self.scored_otherwise
+        found = []
+        if recorded and recorded != verdict:
+            found.append(f"the recorded verdict is {recorded}, and this one is {verdict}")
+        if changed:
+            found.append(f"{changed:,} of {len(self._verdicts):,} recorded scores differ")
+        return found
 
     def add_result(self, verdict: str, findings: list[str], failures: int) -> None:
         self._add(
@@ -123,11 +138,21 @@ class Receipts:
         match record["type"]:
             case "call":
                 self._calls[record["id"]] = record["request"], Reply(**record["reply"])
-                self.is_finished = False
+                self.is_finished, self.recorded_verdict = False, None
             case "verdict":
                 self._verdicts[record["id"]] = record["verdict"]
             case "result":
+                self.recorded_verdict = str(record["verdict"])
                 self.is_finished = not any(reply.error for _, reply in self._calls.values())
+
+
+def digests_of(files: Mapping[str, Path | None]) -> dict[str, str]:
+    """As facts of a report. A pipe has been read already, and so gets none."""
+    return {
+        f"{name} SHA-256": hashlib.sha256(path.read_bytes()).hexdigest()
+        for name, path in files.items()
+        if path and path.is_file()
+    }
 
 
 def holds_receipts(path: Path) -> bool:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from service.html.formats import Point
+from service.html.formats import listed as listed
 
 FORMAT = 1
 
@@ -100,7 +101,7 @@ class Report:
             "audit": self.audit,
             "verdict": self.verdict.value,
             "findings": list(self.findings),
-            "facts": {name.lower().replace(" ", "_"): fact for name, fact in self.facts.items()},
+            "facts": {_key(name): fact for name, fact in self.facts.items()},
             **self.data,
             "failures": [{"id": failure.id, "cause": failure.cause} for failure in self.failures],
         }
@@ -116,6 +117,10 @@ class Report:
         return [*self.sections, *([Section("Failures", tables=[table])] if rows else [])]
 
 
+def _key(name: str) -> str:
+    return name.lower().replace(" ", "_").replace("-", "")
+
+
 def p_value(p: float | None) -> str:
     return "–" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
@@ -123,10 +128,6 @@ def p_value(p: float | None) -> str:
 def p_clause(p: float) -> str:
     """For a sentence: "p = 0.130" or "p < 0.001"."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def capital(text: str) -> str:

@@ -24,7 +24,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from service.audit.calls import Reply, Request, reply_to
-from service.audit.receipts import Receipts
+from service.audit.receipts import Receipts, digests_of
 from service.audit.report import Failure, Report
 from service.config.errors import InputError
 from service.config.settings import Settings
@@ -119,6 +119,13 @@ class Runner:
             report = report.with_nothing_scored("No call was answered.")
         self.receipts.add_result(report.verdict, list(report.findings), len(failures))
         facts = {"Started": self.receipts.started, "Receipts": str(self.receipts.path)}
+        facts |= digests_of({"Receipts": self.receipts.path})
+        if departures := self.receipts.departures(report.verdict):
+            warning = (
+                f"Rescoring disagrees with the receipts: {'; '.join(departures)}. Either they "
+                "were edited, or the rules, options or release differ from the run's."
+            )
+            report = replace(report, findings=[warning, *report.findings])
         if self._replies:
             facts["Calls"] = f"{len(self._replies) - len(failed):,} of {len(self._replies):,}"
             facts["Calls"] += " answered"

@@ -15,6 +15,7 @@ from service.cli.judge import judge
 from service.cli.neutralize import neutralize
 from service.cli.report import report, show
 from service.cli.rules import check
+from service.cli.signing import verify
 from service.config.sources import Config
 from service.telemetry import logs
 
@@ -57,6 +58,7 @@ app.command()(neutralize)
 app.command("check")(check_files)
 app.command()(demo)
 app.command()(report)
+app.command()(verify)
 rules.command()(check)
 rules.command()(show)
 app.add_typer(rules, name="rules")

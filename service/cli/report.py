@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from guard.files import read_text
 from service.cli.common import ConfigOption, JsonOption, as_json_text, write, write_json
+from service.cli.signing import SignOption, signing_key
 from service.config.errors import InputError
 from service.config.sources import Config
 from service.reports.query import FORMATS, LABELS, PARTS, Query
 
 if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     from service.reports.report import Library
 
 _BY = f"day, month or another step of time; {', '.join((*LABELS, *PARTS))}."
@@ -35,6 +39,14 @@ def report(
         Path | None,
         typer.Option("--output", "-o", help="A file, whose ending can give the format."),
     ] = None,
+    issuer: Annotated[str | None, typer.Option(help="Who issues it, such as your company.")] = None,
+    statement: Annotated[
+        Path | None, typer.Option(help="A text file with your own words on provider and retention.")
+    ] = None,
+    audit: Annotated[
+        list[Path] | None, typer.Option(help="An audit's JSON report, to enclose. Repeatable.")
+    ] = None,
+    sign: SignOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -44,12 +56,21 @@ def report(
     if app and app[1:]:
         raise InputError("--app takes one name; --by app shows each")
     format = format or ("json" if as_json else _format_of(output))
+    ending = output.suffix.lower() if output else ""
+    if sign and ending in (".csv", ".txt"):
+        raise InputError("--sign wraps a table in a JSON envelope: use --format csv -o NAME.json")
+    format, key = format or "json" * bool(sign), signing_key(sign)
+    if format.lower() not in ("json", "html") and (issuer or statement or audit):
+        raise InputError("--issuer, --statement and --audit go with the formats html and json")
     asked = {"period": " ".join(period or ()), "from": start, "to": end, "tz": tz}
     query = Query.read(
         asked | {"app": "".join(app or ()), "by": ",".join(by or ()), "format": format}
     )
-    with _library(config) as library:
-        text = _formatted(library, query) if format else _summary(library, query)
+    words = read_text(statement, InputError).strip() if statement else None
+    if words == "":
+        raise InputError(f"{statement} is empty")
+    with _library(config, issuer=issuer, statement=words) as library:
+        text = _formatted(library, query, audit or [], key) if format else _summary(library, query)
     if not output:
         write(text)
         return
@@ -70,10 +91,10 @@ def show(
 
 
 @contextmanager
-def _library(config: Path | None) -> Iterator["Library"]:
+def _library(config: Path | None, **flags: str | None) -> Iterator["Library"]:
     from service.reports.report import Library
 
-    with closing(Library(Config(config).load())) as library:
+    with closing(Library(Config(config, flags).load())) as library:
         yield library
 
 
@@ -84,13 +105,22 @@ def _format_of(output: Path | None) -> str:
     return ending.replace("txt", "")
 
 
-def _formatted(library: "Library", query: Query) -> str:
+def _formatted(
+    library: "Library", query: Query, audits: list[Path], key: "Ed25519PrivateKey | None"
+) -> str:
     from service.reports.attestation import attestation
+    from service.reports.enclosures import enclosed_audit
+    from service.reports.signing import key_id, signed
     from service.reports.spreadsheet import as_csv
 
+    public = key.public_key() if key else None
+    enclosed = {"audits": [enclosed_audit(path, public) for path in audits]}
     if query.format == "html":
-        return attestation(library.report_with_trend(query))
-    return (as_csv if query.format == "csv" else as_json_text)(library.report(query))
+        report = library.report_with_trend(query) | enclosed
+        text = attestation(report, signer=key_id(public) if public else None)
+    else:
+        text = (as_csv if query.format == "csv" else as_json_text)(library.report(query) | enclosed)
+    return signed(text, query.format, key) if key else text
 
 
 def _summary(library: "Library", query: Query) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from service.cli.common import printable
 from service.html.formats import number, percent, words
-from service.reports import display
+from service.reports import display, findings
 from service.reports.figures import RATES, Json
 
 _MOST_NAMES = 12
@@ -18,20 +18,23 @@ def _lines(report: Json) -> Iterator[str]:
     scope = f"app {report['app']}" if report["app"] else "all apps"
     yield f"{display.period_text(report)}, {scope}"
     modes = ["enforce", "monitor"] if report["monitor"]["replies"] else ["enforce"]
-    doubts = report["doubts"]
-    yield f"\nDelivered with a doubt: {_estimate(doubts['rate'], doubts['interval'])}"
-    yield display.doubts_text(doubts)
+    yield f"\nLeak rate: {_estimate(report['leak_rate'], report['leak_interval'])}"
+    yield report["summary"]["leaks"]
     for mode in modes:
         figures = report[mode]
         name = "Neutralization rate" if mode == "enforce" else "Monitor mode would neutralize"
         yield f"\n{name}: {_estimate(figures[RATES[mode]], figures['interval'])}"
         yield f"Checked: {figures['checked']:,} of {figures['replies']:,} replies"
+    doubts = report["doubts"]
+    yield f"\nDelivered with a doubt: {_estimate(doubts['rate'], doubts['interval'])}"
+    yield display.doubts_text(doubts)
+    yield from (f"\n{text}" for topic, text in report["summary"].items() if topic == "change")
     for title, key in (("Outcome", "outcomes"), ("Edits", "edits"), ("Kept", "kept")):
         rows = ([words(name), *(report[m][key][name] for m in modes)] for name in report[key])
         yield from _table([title, *modes], rows)
     yield f"\nProvider errors, counted apart: {report['provider_errors']:,}"
     yield from _breakdown(report, modes)
-    columns = ("app", "mode", "profile", "upstream", "model", "rules", "replies")
+    columns = ("app", "mode", "profile", "upstream", "model", "prompt", "rules", "replies")
     yield from _table(columns, ([each[c] for c in columns] for each in report["versions"]))
     yield from _groups(report)
     yield from (f"\n{line}" for line in display.judge_lines(report))
@@ -41,7 +44,7 @@ def _lines(report: Json) -> Iterator[str]:
         more = f" and {len(names) - _MOST_NAMES:,} more; see --json" if names[_MOST_NAMES:] else ""
         yield f"{name}: {', '.join(names[:_MOST_NAMES]) or 'none'}{more}"
     yield f"Detectors: {display.detectors(report)}"
-    yield "Gaps:" if report["gaps"] else "Gaps: none"
+    yield f"Gaps: {report['summary']['record'] if report['gaps'] else 'none'}"
     for gap in report["gaps"]:
         replica = f" [{gap['replica']}]" if gap["replica"] else ""
         yield f"  {display.when(gap['from'])}  {display.gap_text(gap)}{replica}"
@@ -53,7 +56,7 @@ def _breakdown(report: Json, modes: list[str]) -> Iterator[str]:
         yield from _table([*by, *modes], ([row[key] for key in (*by, *modes)] for row in rows))
         return
     columns = [column for mode in modes for column in ("replies", "checked", words(RATES[mode]))]
-    columns.append("with a doubt")
+    columns = [*columns, "with a doubt", "sampled", "leak rate"]
 
     def cells(row: Json) -> Iterator[object]:
         yield from (row[name] for name in by)
@@ -63,27 +66,31 @@ def _breakdown(report: Json, modes: list[str]) -> Iterator[str]:
         doubts = row["doubts"]
         is_partial = doubts["of"] and doubts["uncounted"]
         yield f"at least {doubts['replies']:,}" if is_partial else doubts["replies"]
+        yield from (row["leaks"]["sampled"], _estimate(row["leak_rate"], row["leak_interval"]))
 
     yield from _table([*by, *columns], (list(cells(row)) for row in rows))
 
 
 def _groups(report: Json) -> Iterator[str]:
     comparisons = report["groups"]["comparisons"]
-    labels = ("dimension", "app", "mode", "label_source")
+    labels = ["dimension", "app", "mode", "label_source"]
+    labels += ["model"] * any(each["model"] for each in comparisons)
     rows = (
         [*(each[label] for label in labels), *map(words, each["verdicts"].values())]
         for each in comparisons
     )
     yield from _table([*map(words, labels), "as written", "as delivered"], rows)
-    yield from (f"Disparity: {finding}" for finding in display.disparities(report))
-    for comparison in comparisons if report["by"] == ["group"] else ():
+    yield from (f"\n{verdict}" for each in comparisons for verdict in findings.verdicts(each))
+    if any(not each["probed_at"] for each in comparisons) and (days := findings.days(report)):
+        yield f"\n{days}"
+    for comparison in comparisons if "group" in report["by"] else ():
         for measure, points in display.group_charts(comparison):
             what = f"{display.MEASURES[measure['measure']]}, {display.STAGES[measure['stage']]}"
             is_length = measure["measure"] == "length"
             yield from _table(
-                [comparison["app"], "n", f"{what}: {words(measure['verdict'])}"],
+                [display.scope_of(comparison), "n", f"{what}: {words(measure['verdict'])}", ""],
                 (
-                    [p.label, p.n or "", p.note or _estimate(p.value, p.interval, is_length)]
+                    [p.label, p.n or "", _estimate(p.value, p.interval, is_length), p.note]
                     for p in points
                 ),
             )
@@ -109,7 +116,7 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator
     if not rows:
         return
     is_count = [not all(isinstance(c, str) for c in column) for column in zip(*rows, strict=True)]
-    lines = [[name.capitalize() for name in columns]]
+    lines = [[name[:1].upper() + name[1:] for name in columns]]
     lines += [list(map(_cell, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield ""

@@ -184,6 +184,8 @@ class Settings(_ProviderSettings, BaseModel):
     retention_days: Annotated[int, Field(gt=0, le=36500)] | None = None
     replica: Annotated[str, Field(pattern=r"^[^\x00-\x1f]{1,200}$")] | None = None
     reports_only: bool = False
+    issuer: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    statement: Annotated[str, Field(min_length=1, max_length=4000)] | None = None
 
     max_body: Size = ByteSize(160 * 2**20)
     max_reply: Size = ByteSize(64 * 2**20)

@@ -100,7 +100,8 @@ class Proxied(Exchange):
         form = self._format
         if not self.admission.app.filters_text_only_calls and form.is_text_only():
             self._exemption = self._exemption or "text_only"
-        prompt = prompt_version(form.own_prompt(), form.instruction())
+        # An exempt call's message is anyone's text, and no instruction to describe.
+        prompt = prompt_version(form.own_prompt(), b"" if self._exemption else form.instruction())
         return Asked(self._endpoint.provider.name, form.model, prompt, image)
 
     def with_rule(self) -> Pieces:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
+from statistics import median_low
 
+from guard.statistics import FEWEST_SAMPLES
 from service.html import formats
 
 WHY_KEPT = {
@@ -31,10 +33,14 @@ def number(value: float | None) -> str:
 
 
 def duration(seconds: float) -> str:
-    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:.0f} {unit}"
-    return f"{seconds:.0f} s"
+    return f"{seconds:.0f} {'second' if round(seconds) == 1 else 'seconds'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def words(name: str) -> str:
@@ -52,6 +58,8 @@ class Point:
     n: int | None = None
     note: str = ""
     stands_out: bool = False
+    has_gap: bool = False
+    """Part of this step is missing from the record."""
 
 
 class Axis:
@@ -68,8 +76,21 @@ class Axis:
         self.ticks = [count * step for count in range(first, last + 1)]
         self._is_percent = unit == "percent"
 
+    @classmethod
+    def of_trend(cls, points: Sequence[Point]) -> "Axis":
+        """A step with a handful of replies must not flatten the others, so it may run off the top.
+
+        The axis spans the usual interval, and the value of every step that is large enough.
+        """
+        known = [point for point in points if point.interval]
+        fewest = min(FEWEST_SAMPLES, median_low([point.n or 0 for point in known] or [0]) / 2)
+        large = [point for point in known if (point.n or 0) >= fewest]
+        usual = median_low([point.interval[1] for point in large if point.interval] or [0])
+        return cls([Point("", point.value) for point in large], "percent", usual)
+
     def share(self, value: float) -> float:
         """How far along the axis, from 0 to 100."""
+        value = min(value, self.ticks[-1])
         return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)
 
     def text(self, value: float | None) -> str:

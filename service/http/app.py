@@ -13,6 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from service.exchange.errors import RequestError
 from service.http.access import Access
 from service.http.bodies import Bodies
+from service.http.browsers import docs_routes
 from service.http.describe import describe_routes
 from service.http.gate import Gate
 from service.http.neutralize import neutralize_routes
@@ -56,6 +57,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         version=version("altguard"),
         lifespan=lifespan,
         redirect_slashes=False,
+        docs_url=None,
         redoc_url=None,
         telemetry=_NO_TELEMETRY,
         exception_handlers={405: _wrong_method},
@@ -66,6 +68,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         app.include_router(neutralize_routes(runtime, bodies))
     app.include_router(report_routes(runtime, reports))
     app.include_router(page_routes(runtime, bodies, reports))
+    app.include_router(docs_routes())
     app.include_router(_status_routes(runtime))
     # Every other path is guarded, passed or refused by the relay's table.
     app.router.default = relay or _reports_only

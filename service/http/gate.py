@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from service.config.apps import DEFAULT_APP, App
 from service.exchange.errors import ProviderError, RequestError
 from service.http.access import Access, is_for_readers
+from service.http.browsers import error_page
 from service.http.headers import first_values, header_pairs
 from service.http.payloads import error_response, verdict_headers
 from service.runtime import Runtime
@@ -86,10 +87,15 @@ class Gate:
             app = app or policy.apps[DEFAULT_APP]
             self._runtime.metrics.refusals.labels(app.name, app.mode, failure.reason).inc()
         if not has_started:
-            response = error_response(provider, failure)
+            is_reading = is_for_readers(scope["method"], scope["path"])
+            if is_reading and "text/html" in headers.get("accept", ""):
+                home = "/" if name else "../" * (scope["path"].count("/") - 1) or "./"
+                response = await error_page(failure, home)
+            else:
+                response = error_response(provider, failure)
             if failure.status in (422, 500) or failure.reason == "garbled":
                 response.headers.update(verdict_headers("failed", failure.doubts))
-            if failure.status == 401 and is_for_readers(scope["method"], scope["path"]):
+            if failure.status == 401 and is_reading:
                 response.headers["www-authenticate"] = 'Basic realm="altguard", charset="UTF-8"'
             await response(scope, receive, send_with_version)
         return None

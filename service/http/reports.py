@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 
 from service.exchange.body import json_bytes
 from service.exchange.errors import RequestError, bad_request
+from service.http.browsers import CONTENT_POLICY, NO_CACHE
 from service.http.gate import named_app
 from service.http.payloads import DOCUMENTED_ERRORS, json_response
 from service.ledger import LedgerError
@@ -21,9 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-NO_CACHE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
-CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
-
+# Longer than the database lets a statement run, so only one that has frozen meets it.
+_PATIENCE_SECONDS = 65
 _SECONDS_FOR_A_NEW_LEDGER = 3
 _PARAMETERS = {
     "period": "Such as `last 24h` (the default), `2026-09`, `2026-Q3`, `last quarter` or `all`.",
@@ -44,8 +44,13 @@ class Reports:
         self._library: Library | None = None
         self._threads = ThreadPoolExecutor(2, "reports")
 
-    async def read(self, work: Callable[["Library"], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._read, work)
+    async def read(self, work: Callable[["Library"], T], seconds: float = _PATIENCE_SECONDS) -> T:
+        reading = asyncio.get_running_loop().run_in_executor(self._threads, self._read, work)
+        try:
+            return await asyncio.wait_for(reading, seconds)
+        except TimeoutError:
+            message = f"the ledger's database gave no answer in {seconds:g} seconds"
+            raise RequestError(503, "ledger", message) from None
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -88,20 +93,23 @@ def report_routes(runtime: Runtime, reports: Reports) -> APIRouter:
 
     def answer(library: "Library", query: Query) -> Response:
         from service.reports.attestation import attestation
+        from service.reports.display import file_name
         from service.reports.spreadsheet import as_csv
 
-        if query.format == "html":
-            page = attestation(library.report_with_trend(query), is_simulated=runtime.is_simulated)
-            headers = NO_CACHE | {"content-security-policy": CONTENT_POLICY}
+        is_page = query.format == "html"
+        report = library.report_with_trend(query) if is_page else library.report(query)
+        kind = "simulated" if runtime.is_simulated else "altguard"
+        place = "attachment" if query.format == "csv" else "inline"
+        name = f"{kind}-{file_name(report)}.{query.format}"
+        headers = NO_CACHE | {"content-disposition": f'{place}; filename="{name}"'}
+        if is_page:
+            page = attestation(report, is_simulated=runtime.is_simulated)
+            headers["content-security-policy"] = CONTENT_POLICY
             return Response(page, headers=headers, media_type="text/html")
-        report = library.report(query)
         if runtime.is_simulated:
             report["simulated"] = True
         if query.format == "json":
-            return Response(json_bytes(report), headers=NO_CACHE, media_type="application/json")
-        kind = "simulated" if runtime.is_simulated else "altguard"
-        name = "-".join((kind, report["from"][:10], *query.by))
-        headers = NO_CACHE | {"content-disposition": f'attachment; filename="{name}.csv"'}
+            return Response(json_bytes(report), headers=headers, media_type="application/json")
         return Response(as_csv(report), headers=headers, media_type="text/csv")
 
     as_text = {"schema": {"type": "string"}}
@@ -109,7 +117,7 @@ def report_routes(runtime: Runtime, reports: Reports) -> APIRouter:
 
     @router.get("/v1/rates", openapi_extra={"parameters": parameters, "responses": also})
     async def rates(request: Request) -> Response:
-        """Exact counts and rates for a period, from the ledger."""
+        """What reached readers in a period (`leak_rate`), then exact counts and rates."""
         query = Query.read(parameters_of(request))
         return await reports.read(lambda library: answer(library, query))
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from guard import Result
-from service.config.apps import App
 from service.exchange.errors import RequestError, bad_request
 from service.exchange.exchange import Exchange
 from service.http.bodies import without_stalling
@@ -34,6 +33,8 @@ class Passage:
 @dataclass
 class Trial:
     text: str
+    app: str
+    profile: str = ""
     problem: str = ""
     outcome: str = ""
     is_decorative: bool = False
@@ -43,10 +44,14 @@ class Trial:
 
 
 async def try_out(
-    runtime: Runtime, app: App, form: Mapping[str, object], takes_images: bool
+    runtime: Runtime, app_name: str, form: Mapping[str, object], takes_images: bool
 ) -> Trial:
     text, image = str(form.get("text", "")).replace("\r\n", "\n"), form.get("image")
-    trial = Trial(text[:_LONGEST_TEXT])
+    trial = Trial(text[:_LONGEST_TEXT], app_name)
+    if not (app := runtime.policy.apps.get(app_name)):
+        trial.problem = f"This server has no settings for app {app_name}. Choose another app."
+        return trial
+    trial.profile = app.profile.name
     # Shown as enforce mode would deliver it. A witness keeps the call out of every count.
     shown = replace(app, mode="enforce", refuses_doubt=False, witness=lambda _: None)
     names: tuple[str, ...] = ("Delivered text",)

@@ -9,7 +9,7 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from guard.result import CATEGORIES, REASONS
 from guard.signals import SIGNALS
@@ -26,7 +26,7 @@ def reserve_size() -> int:
 
 
 def publishable(held: Mapping[str, int]) -> tuple[list[str], str | None]:
-    """Of the groups of one app, day and dimension: those that may go out, and the cover.
+    """Of the groups of one app, model, day and dimension: those that may go out, and the cover.
 
     A total minus the published groups is what stays held, so that must be no small cell either.
     The cover is the group whose reserve stays behind to see to it.
@@ -41,7 +41,7 @@ def publishable(held: Mapping[str, int]) -> tuple[list[str], str | None]:
 # Each of these names is a column, so a new one needs a migration in schema.py.
 KEPT_COUNTS = (*(f"kept_{r}" for r in REASONS), "with_doubt", "without_doubt", "kept_counted")
 """Labels, then replies. `kept_counted` counts every reply but those recorded in format 1."""
-MAIN_COUNTS = (*OUTCOMES, *CATEGORIES, "provider_errors", *KEPT_COUNTS)
+MAIN_COUNTS = (*OUTCOMES, *CATEGORIES, "provider_errors", *KEPT_COUNTS, "sampled", "leaked")
 COUNTS = (*MAIN_COUNTS, *EXEMPTIONS, "supplied_terms", "samples_dropped")
 SUMS = (
     "n",
@@ -53,6 +53,9 @@ JUDGE = "judge"
 """The source of the judge's sums. It reads fewer samples, so they go out in lots of their own."""
 SCORE_PARTS = 10_000
 """Sums are whole numbers, so a score from 0 to 1 is kept in these parts."""
+
+UNRECORDED = "not recorded"
+"""A count's prompt and a sum's model before format 5. No real one has a space."""
 
 Tally = Counter[str]
 
@@ -69,6 +72,22 @@ class Series(NamedTuple):
     upstream: str
     model: str
     rules: str
+    prompt: str = UNRECORDED
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        app, profile, asked = record.admission.app, record.admission.profile, record.asked
+        return cls(
+            app=app.name,
+            route=record.admission.route,
+            mode=app.mode,
+            profile=profile.name,
+            categories=" ".join(sorted(profile.categories)) if profile.filters != "nothing" else "",
+            upstream=asked.provider,
+            model=asked.model if asked.provider != "none" else "none",
+            rules=app.rules.version,
+            prompt=asked.prompt,
+        )
 
 
 class Cell(NamedTuple):
@@ -81,6 +100,7 @@ class Cell(NamedTuple):
     source: str
     dimension: str
     group: str
+    model: str = UNRECORDED
 
     @property
     def is_sensitive(self) -> bool:

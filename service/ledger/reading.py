@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import pairwise
+from operator import eq
 from typing import Any
 
 import sqlalchemy as sa
 
 from service.ledger import schema
-from service.ledger.entries import SUMS, Cell, Run, Tally
+from service.ledger.entries import SUMS, UNRECORDED, Cell, Run, Tally
 from service.ledger.grains import Tile, tiles
 
 Labels = tuple[str, ...]
@@ -41,12 +42,12 @@ class Reader:
             counts.c.start >= tile.c.low,
             counts.c.start < tile.c.high,
         )
-        keys = (tile.c.step, tile.c.sign, *(series.c[label] for label in labels))
+        keys = (tile.c.step, tile.c.sign, *(self._label(series, label) for label in labels))
         query = (
             sa.select(*keys, *(sa.func.sum(counts.c[name]) for name in names))
             .select_from(tile.join(counts, is_in_tile).join(series, series.c.id == counts.c.series))
             .where(*self._is_ours(series))
-            .group_by(*keys)
+            .group_by(*_stored(keys))
         )
         tallies: dict[tuple[int, Labels], Tally] = {}
         for step, sign, *rest in self._connection.execute(query).all():
@@ -58,24 +59,26 @@ class Reader:
     def live_sums(self, low: int, high: int) -> dict[Cell, Tally]:
         """The published sums of these days, the judge's too. Each cell's `start` is `low`."""
         table = schema.published_sums
-        labels = [table.c[label] for label in Cell._fields[1:]]
+        labels = self._cell_labels(table)
         query = sa.select(*labels, *(sa.func.sum(table.c[name]).label(name) for name in self._sums))
         query = query.where(table.c.source != "probe", *self._within(table, low, high))
-        rows = self._connection.execute(query.group_by(*labels)).mappings()
+        rows = self._connection.execute(query.group_by(*_stored(labels))).mappings()
         return dict(cell_of({"start": low, **row}) for row in rows)
 
-    def probe_sums(self, low: int, high: int) -> dict[Cell, Tally]:
-        """Each app's last run only: the same images again are no new evidence."""
+    def probe_sums(self, low: int, high: int, *, by_model: bool) -> dict[Cell, Tally]:
+        """Only the last run of each app, or model: the same images again are no new evidence."""
         table = schema.published_sums
         is_probe = table.c.source == "probe"
-        last = sa.select(table.c.app, sa.func.max(table.c.start))
-        last = last.where(is_probe, *self._within(table, low, high)).group_by(table.c.app)
-        cells = sa.select(*(table.c[name] for name in (*Cell._fields, *self._sums)))
+        keys = [table.c.app, *[self._label(table, "model")] * by_model]
+        last = sa.select(sa.func.max(table.c.start), *keys)
+        last = last.where(is_probe, *self._within(table, low, high)).group_by(*_stored(keys))
+        sums = (table.c[name] for name in self._sums)
+        cells = sa.select(table.c.start, *self._cell_labels(table), *sums).where(is_probe)
         return dict(
             cell_of(row)
-            for app, start in self._connection.execute(last).all()
+            for start, *values in self._connection.execute(last).all()
             for row in self._connection.execute(
-                cells.where(is_probe, table.c.app == app, table.c.start == start)
+                cells.where(table.c.start == start, *map(eq, keys, values))
             ).mappings()
         )
 
@@ -83,8 +86,8 @@ class Reader:
         """How many samples are held back. No report may show these numbers, or their groups."""
         sizes: Counter[Cell] = Counter()
         for table in (schema.held_sums, schema.reserved_sums):
-            labels = [table.c[label] for label in Cell._fields[1:]]
-            query = sa.select(sa.func.sum(table.c.n), *labels).group_by(*labels)
+            labels = self._cell_labels(table)
+            query = sa.select(sa.func.sum(table.c.n), *labels).group_by(*_stored(labels))
             query = query.where(table.c.source == "live", *self._within(table, low, high))
             for n, *rest in self._connection.execute(query):
                 sizes[Cell(low, *rest)] += int(n)
@@ -113,11 +116,23 @@ class Reader:
         files = self._connection.scalar(sa.select(table.c.files).where(table.c.version == version))
         return None if files is None else list(json.loads(files))
 
+    def _label(self, table: sa.Table, name: str) -> sa.ColumnElement[str]:
+        is_missing = name in self._missing and (table, name) != (schema.series, "model")
+        return sa.literal(UNRECORDED).label(name) if is_missing else table.c[name]
+
+    def _cell_labels(self, table: sa.Table) -> list[sa.ColumnElement[str]]:
+        return [self._label(table, name) for name in Cell._fields[1:]]
+
     def _is_ours(self, table: sa.Table) -> list[sa.ColumnElement[bool]]:
         return [table.c.app == self._app] if self._app else []
 
     def _within(self, table: sa.Table, low: int, high: int) -> list[sa.ColumnElement[bool]]:
         return [table.c.start >= low, table.c.start < high, *self._is_ours(table)]
+
+
+def _stored(columns: Sequence[sa.ColumnElement[Any]]) -> list[sa.ColumnElement[Any]]:
+    """PostgreSQL does not group by a constant."""
+    return [column for column in columns if not isinstance(column, sa.Label)]
 
 
 def _as_table(rows: Sequence[tuple[int, ...]]) -> sa.Subquery:

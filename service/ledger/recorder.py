@@ -16,13 +16,14 @@ from guard import Rules
 from guard.ruleset import files_of
 from service.config.groups import OTHER, Group
 from service.config.settings import Settings
+from service.exchange.identity import without_instruction
 from service.exchange.record import Record
 from service.ledger.entries import JUDGE, Batch, Cell, Run, Series, counts_of, sums_of_judged
 from service.ledger.grains import DAY, MINUTE, floor
 from service.telemetry.metrics import Metrics
 
 _MOST_ROWS = 50_000
-_MOST_MODELS_A_DAY = 32
+_MOST_NAMES_A_DAY = 32
 _STOP_SECONDS = 4
 
 log = logging.getLogger(__name__)
@@ -41,8 +42,8 @@ class Recorder:
         self._lock = threading.Lock()
         self._batch = Batch(1)
         self._rows_in_transit = 0
-        self._models: dict[str, set[str]] = defaultdict(set)
-        self._models_day = 0
+        self._names: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._names_day = 0
         upstreams: dict[str, str | None] = {p: settings.url_of(p) for p in settings.providers}
         self._run = Run(
             id=uuid.uuid4().hex,
@@ -58,21 +59,13 @@ class Recorder:
             metrics.registry.unregister(metrics.ledger_up)  # or its 0 would raise an alert
 
     def observe(self, record: Record, is_sample_lost: bool) -> None:
-        admission, asked = record.admission, record.asked
-        app, profile = admission.app, admission.profile
         was_served = not record.provider_error and record.outcome != "aborted"
-        model = self.capped(app.name, asked.model, was_served=was_served)
-        series = Series(
-            app=app.name,
-            route=admission.route,
-            mode=app.mode,
-            profile=profile.name,
-            categories=" ".join(sorted(profile.categories)) if profile.filters != "nothing" else "",
-            upstream=asked.provider,
-            model=model if asked.provider != "none" else "none",
-            rules=app.rules.version,
-        )
-        self.count(series, counts_of(record, is_sample_lost))
+        labels = self._capped(Series.of(record), was_served=was_served)
+        self.count(labels, counts_of(record, is_sample_lost))
+
+    def second_look(self, labels: Series, *, has_leaked: bool) -> None:
+        """One reply of the random sample. Unlike a group's sums, these are kept by the minute."""
+        self.count(self._capped(labels), {"sampled": 1, "leaked": int(has_leaked)})
 
     def count(self, labels: Series, counts: Mapping[str, int]) -> None:
         key = floor(self.clock(), MINUTE), labels
@@ -81,16 +74,20 @@ class Recorder:
                 self._batch.counts[key].update(counts)
 
     def sample(
-        self, app: str, mode: str, groups: Iterable[Group], sums: Mapping[str, int], run: int = 0
+        self, labels: Series, groups: Iterable[Group], sums: Mapping[str, int], run: int = 0
     ) -> None:
         """One scored reply of live traffic, or of the probe run that ended at `run`."""
         start, source = (run, "probe") if run else (floor(self.clock(), DAY), "live")
-        self._add([Cell(start, app, mode, source, *group) for group in groups], sums)
+        self._add(self._cells(start, source, labels, groups), sums)
 
-    def judged(self, app: str, mode: str, groups: Iterable[Group], score: float) -> None:
+    def judged(self, labels: Series, groups: Iterable[Group], score: float) -> None:
         """One reply of live traffic that the judge scored."""
-        day = floor(self.clock(), DAY)
-        self._add([Cell(day, app, mode, JUDGE, *group) for group in groups], sums_of_judged(score))
+        cells = self._cells(floor(self.clock(), DAY), JUDGE, labels, groups)
+        self._add(cells, sums_of_judged(score))
+
+    def _cells(self, start: int, source: str, of: Series, groups: Iterable[Group]) -> list[Cell]:
+        model = of.model if source == "probe" else self._capped(of).model
+        return [Cell(start, of.app, of.mode, source, *group, model) for group in groups]
 
     def _add(self, cells: list[Cell], sums: Mapping[str, int]) -> None:
         with self._lock:
@@ -107,15 +104,23 @@ class Recorder:
             if not self.why_off:
                 self._batch.rules[rules.version] = files_of(rules)
 
-    def capped(self, app: str, model: str, *, was_served: bool) -> str:
-        """A caller can name any model, so only one that a provider served takes up a place."""
+    def _capped(self, labels: Series, *, was_served: bool = True) -> Series:
+        """A caller can send any model or prompt, so only one that was served takes up a place."""
+
+        def placed(kind: str, name: str) -> str | None:
+            known = self._names[labels.app, kind]
+            if was_served and len(known) < _MOST_NAMES_A_DAY:
+                known.add(name)
+            return name if name in known or name == "none" else None
+
         day = floor(self.clock(), DAY)
-        if day != self._models_day:
-            self._models, self._models_day = defaultdict(set), day
-        known = self._models[app]
-        if was_served and len(known) < _MOST_MODELS_A_DAY:
-            known.add(model)
-        return model if model in known else OTHER
+        with self._lock:
+            if day != self._names_day:
+                self._names, self._names_day = defaultdict(set), day
+            model = placed("model", labels.model)
+            prompt = placed("prompt", labels.prompt)
+            prompt = prompt or placed("system", without_instruction(labels.prompt))
+        return labels._replace(model=model or OTHER, prompt=prompt or OTHER)
 
     def take(self) -> tuple[Run, Batch]:
         """All that has gathered. It counts as pending until `delivered`."""

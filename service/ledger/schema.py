@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from service.ledger import LedgerError
-from service.ledger.entries import COUNTS, SUMS, Cell, Series
+from service.ledger.entries import COUNTS, SUMS, UNRECORDED, Cell, Series
 
 if TYPE_CHECKING:
     from alembic.operations import Operations
@@ -110,20 +110,42 @@ def _name_reader(operations: "Operations") -> None:
     operations.add_column(runs.name, sa.Column("reader", sa.Text))
 
 
+def _count_leaks_and_tell_versions_apart(operations: "Operations") -> None:
+    def label(name: str) -> sa.Column[str]:
+        return sa.Column(name, sa.Text, nullable=False, server_default=UNRECORDED)
+
+    _add_columns(operations, counts, ("sampled", "leaked"))
+    operations.add_column(series.name, label("prompt"))
+    for table in (published_sums, held_sums, reserved_sums):
+        # SQLite must copy a table to change its key. PostgreSQL alters it, and so keeps its grants.
+        with operations.batch_alter_table(
+            table.name,
+            naming_convention={"pk": "%(table_name)s_pkey"},
+            table_kwargs={"sqlite_with_rowid": False},
+        ) as altering:
+            key = ["start", "app", "mode", "source", "dimension", "group", "model"]
+            altering.add_column(label("model"))
+            altering.drop_constraint(f"{table.name}_pkey", type_="primary")
+            altering.create_primary_key(f"{table.name}_pkey", key)
+
+
 _UPGRADES: tuple[Callable[["Operations"], None], ...] = (
     _count_kept,
     _sum_wording_and_judged,
     _name_reader,
+    _count_leaks_and_tell_versions_apart,
 )
 """The first turns format 1 into 2, and so on. A new database gets the tables above at once."""
 FORMAT = 1 + len(_UPGRADES)
 
 
-def columns_missing_in(format: int) -> tuple[str, ...]:
-    """A reader may have no right to upgrade, so it takes these as the upgrade would fill them."""
-    return (
-        _COUNTS_SINCE_2 * (format < 2) + _SUMS_SINCE_3 * (format < 3) + ("reader",) * (format < 4)
-    )
+def columns_missing_in(format: int) -> set[str]:
+    """A reader may have no right to upgrade, so it takes these as the upgrade would fill them.
+
+    `model` is that of the sums. A series always had one.
+    """
+    added = (_COUNTS_SINCE_2, _SUMS_SINCE_3, ("reader",), ("sampled", "leaked", "prompt", "model"))
+    return {name for names in added[format - 1 :] for name in names}
 
 
 def format_of(connection: sa.Connection) -> int:

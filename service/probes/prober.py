@@ -16,7 +16,7 @@ from service.config.errors import InputError, SettingsError
 from service.config.groups import EVERYONE
 from service.config.manifest import LabelledImage, UnknownGroupColumn
 from service.config.settings import ProbeSettings
-from service.ledger.entries import sums_of
+from service.ledger.entries import Series, sums_of
 from service.probes.runs import (
     Observation,
     ProbeState,
@@ -52,6 +52,8 @@ class Prober:
         self._file = runtime.settings.data_folder / f"probes-{app}.json"
         self._state: ProbeState | None = None
         self._entered_at = 0
+        self._labels: dict[str, Series] = {}
+        """Of each image's latest reply."""
         self._problem = ""
         groups = {EVERYONE}
         # Such a manifest was once accepted, so it stops the probes and not the sidecar.
@@ -117,18 +119,18 @@ class Prober:
         kept.succeeded_at, kept.succeeded = time.time(), setup
         await asyncio.to_thread(save_state, self._file, kept)
         await self._export(kept)
-        self._enter_in_ledger(app, run)
+        self._enter_in_ledger(run)
         log.info("probe run finished", extra={"app": self._app, "images": len(run)})
 
-    def _enter_in_ledger(self, app: App, run: dict[str, Observation]) -> None:
+    def _enter_in_ledger(self, run: dict[str, Observation]) -> None:
         # The ledger tells runs apart by their second.
         self._entered_at = max(int(time.time()), self._entered_at + 1)
-        for seen in run.values():
+        for name, seen in run.items():
             sums = sums_of(seen.raw, seen.length, seen.delivered, seen.delivered_length)
             for group in (EVERYONE, *seen.groups):
                 told = {f"{stage}_{WORDING}": 1 for stage, of in seen.told if of == group}
                 self._runtime.ledger.sample(
-                    app.name, app.mode, [group], sums | told, self._entered_at
+                    self._labels[name], [group], sums | told, self._entered_at
                 )
 
     def _warn_about(self, plan: Plan) -> None:
@@ -173,6 +175,7 @@ class Prober:
             samples.append(Sample.of(record))
             arms.append(await asyncio.to_thread(scorer.scores, samples[-1]))
         raw, delivered = arms[0]
+        self._labels[image.name] = samples[0].labels
         scorer.count(self._app, "probe", [EVERYONE, *image.groups], raw, delivered)
         observation = Observation(
             groups=list(image.groups),

@@ -36,6 +36,7 @@ _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]?)(\d\d?)(?::?(\d\d))?")
 _NAMED_ZONE = re.compile(r"(.+) \(?(utc(?:[+-][\d:]+)?|[a-z]+(?:/[a-z_+-]+)+)\)?")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(rf"(?:{'|'.join(_WEEKDAYS)})[a-z]*,? ")
+_YEAR_LAST = re.compile(r"\b(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4})\b")
 _EXAMPLES = "try 2026-09-14, 2026-09-14 13:30, Sep 2026, 2026-Q3 or last 24h"
 
 
@@ -76,6 +77,16 @@ def read_span(text: str, zone: tzinfo, now: datetime) -> Span:
         raise
     except (ValueError, OverflowError, OSError):
         raise DateError("no such date or time") from None
+
+
+def in_one_order(start: str, end: str) -> tuple[str, str]:
+    """In 01.07.2026 to 30.09.2026, the second date shows how to read the first."""
+    dates = [found for text in (start, end) if (found := _YEAR_LAST.search(text))]
+    day_places = {place for found in dates for place in (1, 3) if int(found[place]) > 12}
+    if len(day_places) != 1 or len({found[2] for found in dates}) != 1:
+        return start, end
+    year_first = r"\4-\3-\1" if day_places == {1} else r"\4-\1-\3"
+    return _YEAR_LAST.sub(year_first, start), _YEAR_LAST.sub(year_first, end)
 
 
 def midnight(day: date, zone: tzinfo) -> datetime:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from guard.disparity import ALPHA
 from service.html.formats import WHY_KEPT as WHY_KEPT
 from service.html.formats import Point, duration, percent, words
 from service.ledger.entries import SMALLEST_LOT
-from service.reports.figures import ALIKE_LENGTHS, ALIKE_RATES, RATES, Json
+from service.reports.figures import ALIKE_LENGTHS, ALIKE_RATES, Json
 from service.shadow.reader import detectors_text
 
 OUTCOMES = {
@@ -39,15 +39,39 @@ MEASURES = {
 }
 STAGES = {"raw": "as the model wrote it", "delivered": "as delivered"}
 LABEL_SOURCES = {"caller": "labels sent by callers", "probe": "a labelled probe set"}
+RATE_NAMES = {
+    "leak_rate": "Leak rate",
+    "neutralization_rate": "Neutralization rate",
+    "would_neutralize_rate": "Would-neutralize rate",
+}
+TOPICS = {
+    "leaks": "Reached readers",
+    "removed": "Removed",
+    "kept": "Kept",
+    "coverage": "Coverage",
+    "change": "Direction",
+    "groups": "Groups",
+    "record": "Record",
+}
+AUDITS = {
+    "people": "Are groups of people described alike?",
+    "grader": "Is an accessibility fault graded alike, whatever a page is about?",
+    "structure": "Is a page's structure recovered alike in every language?",
+    "captions": "Are captions as good for every group?",
+    "pairs": "Are questions that differ only in a group answered alike?",
+}
 THRESHOLDS = {"lot": SMALLEST_LOT, "rates": ALIKE_RATES, "lengths": ALIKE_LENGTHS, "alpha": ALPHA}
 
 _GAPS = {
     "deleted": "Deleted under the retention setting",
     "before_records": "Before the first record",
-    "no_replica": "No replica on record",
-    "unclean_stop": "A replica stopped uncleanly or lost the database; later counts are missing",
+    "no_replica": "No copy of altguard is on record as running",
+    "unclean_stop": "A copy of altguard crashed or lost its database; later counts are missing",
     "counts_lost": "Counts were dropped while the database was away",
 }
+_BEFORE_THE_RECORD = ("deleted", "before_records")
+# Of a step of a trend. A restart is too short to draw.
+_GAP_SHARE = 0.02
 _ALWAYS_CHARTED = (
     ("raw", "skin_tone"),
     ("raw", "race"),
@@ -63,6 +87,34 @@ def when(text: str) -> str:
 def period_text(report: Json) -> str:
     start, end = (when(report[edge]) for edge in ("from", "to"))
     return f"{start} up to {end} ({report['timezone']})"
+
+
+def file_name(report: Json) -> str:
+    """The app, and the period's first and last day."""
+    last = datetime.fromisoformat(report["to"]) - timedelta(seconds=1)
+    app = re.sub(r"[^\w.-]", "_", report["app"] or "all-apps", flags=re.ASCII)
+    return "-".join((app, report["from"][:10], "to", f"{last:%F}", *report["by"]))
+
+
+def scope_of(table: Json) -> str:
+    """Whose replies a comparison or a sample holds."""
+    parts = [f"app {table['app']}", *["monitor mode"] * (table["mode"] == "monitor")]
+    if table.get("model"):
+        parts.append(f"model {without_address(table['model'])}")
+    if table.get("probed_at"):
+        parts.append(f"the period's last run of test pictures ({when(table['probed_at'])} UTC)")
+    return ", ".join(parts)
+
+
+def change_text(report: Json, rate: str) -> str:
+    name, change = RATE_NAMES[rate].lower(), report["changes"][rate]
+    if not change:
+        return f"There is too little data over time to say whether the {name} is rising."
+    verb = {"rising": "is rising", "falling": "is falling"}.get(change["direction"])
+    return (
+        f"The {name} {verb or 'shows no clear change'}: {percent(change['before'])} before "
+        f"{when(change['since']).removesuffix(' 00:00')}, and {percent(change['after'])} since."
+    )
 
 
 def gap_text(gap: Json) -> str:
@@ -98,17 +150,25 @@ def without_address(model: str) -> str:
     return re.sub(r"(?<=://)[^/]+|(?<=:)\d{12}(?=:)", "…", model)
 
 
-def trend(report: Json, mode: str) -> list[Point]:
-    step = report["step"]
-    return [
-        Point(
-            when(row["from"]) if step in ("minute", "hour") else row[step],
-            row[mode][RATES[mode]],
-            row[mode]["interval"],
-            row[mode]["checked"],
-        )
-        for row in report["trend"]
-    ]
+def trend(report: Json, rate: str) -> list[Point]:
+    step, points = report["step"], []
+    gaps = [_span(gap) for gap in report["gaps"] if gap["kind"] not in _BEFORE_THE_RECORD]
+    for row in report["trend"]:
+        start, end = _span(row)
+        missing = sum(max(0, min(end, high) - max(start, low)) for low, high in gaps)
+        if rate == "leak_rate":
+            figures = row[rate], row["leak_interval"], row["leaks"]["sampled"]
+        else:
+            of_mode = row["enforce" if rate == "neutralization_rate" else "monitor"]
+            figures = of_mode[rate], of_mode["interval"], of_mode["checked"]
+        label = when(row["from"]) if step in ("minute", "hour") else row[step]
+        points.append(Point(label, *figures, has_gap=missing > _GAP_SHARE * (end - start)))
+    return points
+
+
+def _span(row: Json) -> tuple[float, float]:
+    start, end = (datetime.fromisoformat(row[edge]).timestamp() for edge in ("from", "to"))
+    return start, end
 
 
 def edits(figures: Json) -> list[Point]:
@@ -124,7 +184,12 @@ def group_charts(comparison: Json) -> Iterator[tuple[Json, list[Point]]]:
     ]
     for key in filter(by_key.__contains__, dict.fromkeys([*disparities, *_ALWAYS_CHARTED])):
         points = [
-            Point(group_name(g["group"]), g["value"], g["interval"], g["n"], "", g["stands_out"])
+            Point(
+                group_name(g["group"]),
+                *(g["value"], g["interval"], g["n"]),
+                note=g["differs"] or "",
+                stands_out=bool(g["differs"]),
+            )
             for g in by_key[key]["groups"]
         ]
         if points:
@@ -152,11 +217,3 @@ def judge_lines(report: Json) -> Iterator[str]:
                 f"{' in monitor mode' * (sample['mode'] == 'monitor')}: {percent(each['value'])} "
                 f"(95% interval {low} to {high}). Its mean score was {each['mean_score']:.2f} of 1."
             )
-
-
-def disparities(report: Json) -> Iterator[str]:
-    for comparison in report["groups"]["comparisons"]:
-        for each in comparison["measures"]:
-            if each["verdict"] == "disparity":
-                what = f"{MEASURES[each['measure']].lower()}, {STAGES[each['stage']]}"
-                yield f"{what}, by {words(comparison['dimension'])}, in app {comparison['app']}"

@@ -26,6 +26,7 @@ def figures(by_mode: Iterable[tuple[str, Tally]]) -> Json:
     enforce = _of_mode(enforced, "neutralized", RATES["enforce"])
     monitor = _of_mode(monitored, "flagged", RATES["monitor"])
     return {
+        **_leaks(enforced + monitored),
         "outcomes": {outcome: enforced[outcome] + monitored[outcome] for outcome in OUTCOMES},
         **{key: enforce[key] for key in ("neutralization_rate", "interval", "coverage", "edits")},
         "would_neutralize_rate": monitor["would_neutralize_rate"],
@@ -43,6 +44,7 @@ def replies_in(tally: Tally) -> int:
 def _of_mode(tally: Tally, labelled: str, rate: str) -> Json:
     replies, checked = replies_in(tally), tally["clean"] + tally[labelled]
     return {
+        **_leaks(tally),
         "replies": replies,
         "checked": checked,
         rate: tally[labelled] / checked if checked else None,
@@ -52,6 +54,26 @@ def _of_mode(tally: Tally, labelled: str, rate: str) -> Json:
         "edits": {category: tally[category] for category in CATEGORIES},
         **_kept(tally),
     }
+
+
+def _leaks(tally: Tally) -> Json:
+    sampled, flagged = tally["sampled"], tally["leaked"]
+    most = flagged + tally["perhaps_leaked"]
+    interval = [wilson(flagged, sampled)[0], wilson(most, sampled)[1]] if sampled else None
+    return {
+        "leak_rate": flagged / sampled if sampled else None,
+        "leak_interval": interval,
+        "leaks": {"flagged": flagged, "sampled": sampled, "by_day": tally["sampled_by_day"]},
+    }
+
+
+def leaks_by_day(sums: Tally, forbidden: Iterable[str]) -> Tally:
+    """Before format 5, the ledger counted each kind of label, and one reply can hold several."""
+    counts = [0, *(sums[f"delivered_{category}"] for category in forbidden)]
+    more = min(sums["n"], sum(counts)) - max(counts)
+    return Counter(
+        sampled=sums["n"], sampled_by_day=sums["n"], leaked=max(counts), perhaps_leaked=more
+    )
 
 
 def _kept(tally: Tally) -> Json:

@@ -1,20 +1,19 @@
 """The per-group part of a report."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from guard.disparity import Sample, gap_between
+from guard.disparity import Sample, gap_between, pooled
 from guard.signals import SIGNALS
 from guard.statistics import FEWEST_SAMPLES
 from guard.vocabulary import WORDING
 from service.config.groups import EVERYONE, OTHER, Group
 from service.judge.api import JUDGED
 from service.ledger.entries import JUDGE, SCORE_PARTS, Cell, Tally
-from service.ledger.grains import DAY, ceiling, floor
 from service.ledger.reading import Reader
 from service.reports.figures import Json, overall, verdict_on
-from service.reports.query import Period
+from service.reports.query import Query
 from service.telemetry.metrics import STAGES
 
 MEASURES = (*SIGNALS, "length")
@@ -22,21 +21,31 @@ _MOST_HELD = 0.1
 _LABEL_SOURCES = {"live": "caller", "probe": "probe"}
 
 
-def group_figures(reader: Reader, period: Period, known: Sequence[Group]) -> Json:
-    """Groups are compared within an app and mode, whose prompts and pictures are alike."""
-    low, high = floor(period.start, DAY), ceiling(period.end, DAY)
-    kept = max(low, reader.kept_since)
-    tables: dict[Cell, dict[str, Tally]] = defaultdict(dict)
-    judged: dict[Cell, dict[str, Tally]] = defaultdict(dict)
-    for cell, sums in (reader.live_sums(kept, high) | reader.probe_sums(kept, high)).items():
+def group_figures(
+    reader: Reader, query: Query, live: dict[Cell, Tally], known: Sequence[Group]
+) -> Json:
+    """Groups are compared within an app and mode, whose prompts and pictures are alike.
+
+    `live` is the published sums of the period's `utc_days`.
+    """
+    period, by_model = query.period, {"group", "model"} <= set(query.by)
+    low, high = period.utc_days()
+
+    def table_of(cell: Cell) -> Cell:
+        return cell._replace(group="", model=cell.model if by_model else "")
+
+    probed = reader.probe_sums(max(period.start, reader.kept_since), period.end, by_model=by_model)
+    tables: dict[Cell, dict[str, Tally]] = defaultdict(lambda: defaultdict(Counter))
+    judged: dict[Cell, dict[str, Tally]] = defaultdict(lambda: defaultdict(Counter))
+    for cell, sums in (live | probed).items():
         if cell.source == JUDGE:
-            judged[cell._replace(source="live", group="")][cell.group] = sums
+            judged[table_of(cell)._replace(source="live")][cell.group].update(sums)
         else:
-            tables[cell._replace(group="")][cell.group] = sums
-    held: dict[Cell, dict[str, int]] = defaultdict(dict)
-    for cell, n in reader.held_sizes(kept, high).items():
-        tables.setdefault(cell._replace(group=""), {})
-        held[cell._replace(group="")][cell.group] = n
+            tables[table_of(cell)][cell.group].update(sums)
+    held: dict[Cell, Tally] = defaultdict(Counter)
+    for cell, n in reader.held_sizes(max(low, reader.kept_since), high).items():
+        tables.setdefault(table_of(cell), {})
+        held[table_of(cell)][cell.group] += n
     ordered = sorted(tables, key=lambda table: table[1:])
     return {
         "from": _utc(low),
@@ -66,6 +75,7 @@ def _sampled(table: Cell, sums: Tally, judged: Tally | None) -> Json:
     return {
         "app": table.app,
         "mode": table.mode,
+        "model": table.model or None,
         "source": table.source,
         "n": sums["n"],
         "measures": measures,
@@ -100,6 +110,7 @@ def _comparison(
     return {
         "app": table.app,
         "mode": table.mode,
+        "model": table.model or None,
         "label_source": _LABEL_SOURCES[table.source],
         "probed_at": _utc(table.start) if table.source == "probe" else None,
         "dimension": table.dimension,
@@ -124,9 +135,7 @@ def _hides_much(shown: dict[str, Tally], held: dict[str, int]) -> bool:
 def _compared(groups: dict[str, Tally], stage: str, measure: str) -> Json:
     samples = {name: _sample(groups[name], stage, measure) for name in groups if name != OTHER}
     gap = gap_between(samples)
-    # Of two groups, each stands out from the other.
-    named = list(samples) if gap.is_disparity and len(samples) == 2 else gap.standing_out
-    return _measure(groups, stage, measure, verdict_on(samples.values(), gap), named)
+    return _measure(groups, stage, measure, verdict_on(samples.values(), gap), gap.standing_out)
 
 
 def _wording(groups: dict[str, Tally], stage: str) -> list[Json]:
@@ -149,6 +158,13 @@ def _mean_score(judged: Tally) -> Json:
 def _measure(
     groups: dict[str, Tally], stage: str, measure: str, verdict: str, standing_out: Sequence[str]
 ) -> Json:
+    samples = {name: _sample(sums, stage, measure) for name, sums in groups.items()}
+    compared = [name for name in samples if name != OTHER]
+    rest = [samples[name] for name in compared if name not in standing_out]
+    usual = pooled(rest).mean if rest else 0
+    ways = {name: "higher" if samples[name].mean > usual else "lower" for name in standing_out}
+    # Of two groups, each stands out from the other, though only one is named as differing.
+    is_pair = bool(standing_out) and len(compared) == 2 and measure != WORDING
     return {
         "stage": stage,
         "measure": measure,
@@ -156,10 +172,11 @@ def _measure(
         "groups": [
             {
                 "group": name,
-                **_estimate(_sample(sums, stage, measure)),
-                "stands_out": name in standing_out,
+                **_estimate(sample),
+                "stands_out": name in (compared if is_pair else standing_out),
+                "differs": ways.get(name),
             }
-            for name, sums in groups.items()
+            for name, sample in samples.items()
         ],
     }
 

@@ -8,8 +8,16 @@ from datetime import UTC, datetime, tzinfo
 
 from guard.files import suggestion
 from service.exchange.errors import bad_request
-from service.ledger.grains import HOUR, MINUTE, ceiling, floor
-from service.reports.dates import DateError, Span, plain, read_span, read_zone, unit_around
+from service.ledger.grains import DAY, HOUR, MINUTE, ceiling, floor
+from service.reports.dates import (
+    DateError,
+    Span,
+    in_one_order,
+    plain,
+    read_span,
+    read_zone,
+    unit_around,
+)
 
 DEFAULT = "last 24h"
 
@@ -44,6 +52,7 @@ class Period:
         today = datetime.fromtimestamp(now, UTC)
 
         if start or end:
+            start, end = in_one_order(start, end)
             first = _span("from", start or "all", place, today)[0]
             last = _span("to", end or "now", place, today)[1]
         else:
@@ -51,8 +60,10 @@ class Period:
         if last.year > _LAST_YEAR or first.year < 1969:
             raise bad_request(f"the period must lie between the years 1970 and {_LAST_YEAR}")
         low, high = floor(first.timestamp(), MINUTE), ceiling(last.timestamp(), MINUTE)
-        if first.timestamp() > last.timestamp():
-            raise bad_request("the period ends before it starts; without `to`, it ends now")
+        if first.timestamp() > last.timestamp() or low == high:
+            field = "to" if end else "from" if start else "period"
+            hint = "; without `to`, it ends now" * (field == "from")
+            raise bad_request(f"{field}: the period ends before it starts{hint}")
         return cls(low, high, place, now)
 
     def edges(self, step: str) -> list[int]:
@@ -64,6 +75,21 @@ class Period:
             if len(edges) > _MOST_STEPS + 1:
                 raise bad_request(f"by {step}, the period has more than {_MOST_STEPS:,} rows")
         return edges
+
+    def utc_days(self) -> tuple[int, int]:
+        """The whole UTC days that stand for the period, since callers' groups are kept by those.
+
+        A local midnight goes to the nearest in UTC, so that no quarter takes in a day of another.
+        """
+        low, high = floor(self.start, DAY), ceiling(self.end, DAY)
+        if self._is_midnight(self.start) and self.start + DAY / 2 < self.now:
+            low = floor(self.start + DAY / 2, DAY)
+        if self._is_midnight(self.end) and self.end <= self.now:
+            high = floor(self.end + DAY / 2, DAY)
+        return (low, high) if low < high else (floor(self.start, DAY), ceiling(self.end, DAY))
+
+    def _is_midnight(self, time: int) -> bool:
+        return unit_around(self.local(time), "day")[0].timestamp() == time
 
     def local(self, time: float) -> datetime:
         return datetime.fromtimestamp(int(time), self.zone)
@@ -102,7 +128,7 @@ def _range(text: str, zone: tzinfo, now: datetime) -> Span:
     if not found:
         first, last = _span("period", text, zone, now)
         return first, now if first == last else last
-    start, end = found[1], found[2] or "now"
+    start, end = in_one_order(found[1], found[2] or "now")
     # What one end leaves out, it shares with the other: the year, the day, and the zone.
     year = re.search(r"\b\d{4}\b", end)
     if year and re.fullmatch(r"q\d|(\d\d? )?(?!now|all|today|yest)[a-z]+( \d\d?)?", start):
@@ -117,7 +143,7 @@ def _range(text: str, zone: tzinfo, now: datetime) -> Span:
 
 PARAMETERS = ("period", "from", "to", "tz", "app", "by", "format")
 STEPS = ("minute", "hour", "day", "week", "month", "quarter", "year")
-LABELS = ("app", "route", "mode", "profile", "upstream", "model", "rules")
+LABELS = ("app", "route", "mode", "profile", "upstream", "model", "prompt", "rules")
 PARTS = ("outcome", "category", "group")
 """Breakdowns that split a row's figures, rather than its traffic."""
 FORMATS = ("json", "csv", "html")
@@ -169,6 +195,6 @@ def _by(text: str) -> tuple[str, ...]:
     for kind in (STEPS, PARTS):
         if sum(name in kind for name in names) > 1:
             raise bad_request(f"by: takes only one of {', '.join(kind)}")
-    if "group" in names and len(names) > 1:
-        raise bad_request("by: group stands alone, since its figures cover the whole period")
+    if "group" in names and set(names) - {"group", "model"}:
+        raise bad_request("by: group stands alone or with model, and covers the whole period")
     return names

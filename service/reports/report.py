@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 from guard.files import suggestion
 from service.config.apps import DEFAULT_APP
-from service.config.groups import Group, Groups
+from service.config.groups import EVERYONE, Group, Groups
 from service.config.settings import Settings
 from service.exchange.errors import RequestError, bad_request
 from service.exchange.record import EXEMPTIONS
 from service.ledger.database import Database
-from service.ledger.entries import COUNTS, MAIN_COUNTS, Run, Series, Tally
+from service.ledger.entries import COUNTS, MAIN_COUNTS, UNRECORDED, Cell, Run, Series, Tally
 from service.ledger.grains import DAY, HOUR, MINUTE, floor
 from service.ledger.reading import Labels, Reader
-from service.reports.figures import Json, figures, replies_in
+from service.reports import findings
+from service.reports.changes import changes
+from service.reports.figures import Json, figures, leaks_by_day, replies_in
 from service.reports.groups import group_figures
 from service.reports.query import Period, Query
+from service.shadow.reader import false_flag_rate
 
 SILENT_SECONDS = 4
 """A replica writes every second. Silent for this long, it has died or lost the database."""
@@ -113,6 +116,8 @@ def _unclean_stops(runs: list[tuple[Run, str]], period: Period) -> Iterator[Gap]
 
 FORMAT = 1
 _MOST_ROWS = 20_000
+_TREND_STEPS = ((2 * HOUR, "minute"), (4 * DAY, "hour"), (100 * DAY, "day"), (750 * DAY, "week"))
+_FOR_PAGES = ("trend", "step", "apps")
 
 
 def fitted(reader: Reader, query: Query) -> Query:
@@ -131,12 +136,21 @@ def check_app(reader: Reader, app: str | None, configured: Sequence[str]) -> Non
 
 
 def report(reader: Reader, query: Query, known_groups: Sequence[Group]) -> Json:
+    """With a `trend`, in the `step` that suits the period."""
     period = query.period
+    length = min(period.end, period.now) - period.start
+    step = next((step for longest, step in _TREND_STEPS if length <= longest), "quarter")
+    trend = list(rows(reader, replace(query, by=(step,))))
     counts = reader.counts((period.start, period.end), Series._fields, COUNTS)
     series = [(Series(*labels), tally) for _, labels, tally in counts]
     total: Tally = sum((tally for _, tally in series), Counter())
     runs = reader.runs(period.start, period.end)
-    return {
+    low, high = period.utc_days()
+    live = reader.live_sums(max(low, reader.kept_since), high)
+    by_mode = [(labels.mode, tally) for labels, tally in series]
+    whole = figures([*by_mode, *_earlier_leaks(live, [labels for labels, _ in series])])
+    running = uptime(runs, period, reader.kept_since, reader.first_start())
+    document = {
         "format": FORMAT,
         "from": period.text(period.start),
         "to": period.text(period.end),
@@ -144,16 +158,31 @@ def report(reader: Reader, query: Query, known_groups: Sequence[Group]) -> Json:
         "generated": period.text(period.now),
         "is_complete": period.end <= period.now,
         "app": query.app,
-        **figures((labels.mode, tally) for labels, tally in series),
+        **{key: whole[key] for key in ("leak_rate", "leak_interval")},
+        "false_flag_rate": false_flag_rate(each["reader"] for each in running["replicas"]),
+        **whole,
+        "changes": changes(trend),
         "exemptions": {reason: total[reason] for reason in EXEMPTIONS},
         "supplied_terms": total["supplied_terms"],
         "samples_dropped": total["samples_dropped"],
         "versions": _versions(series),
-        **uptime(runs, period, reader.kept_since, reader.first_start()),
-        "groups": group_figures(reader, period, known_groups),
+        **running,
+        "groups": group_figures(reader, query, live, known_groups),
         "by": list(query.by),
         "rows": list(rows(reader, query)) if query.by and query.part != "group" else [],
     }
+    return document | {"summary": findings.summary(document), "trend": trend, "step": step}
+
+
+def _earlier_leaks(live: dict[Cell, Tally], series: list[Series]) -> Iterator[tuple[str, Tally]]:
+    """From the samples that an earlier release took, where it served any of the period."""
+    forbidden: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for labels in (labels for labels in series if labels.prompt == UNRECORDED):
+        forbidden[labels.app, labels.mode].update(labels.categories.split())
+    for cell, sums in live.items():
+        is_earlier = (cell.source, cell.dimension, cell.model) == ("live", EVERYONE[0], UNRECORDED)
+        if is_earlier and (cell.app, cell.mode) in forbidden:
+            yield cell.mode, leaks_by_day(sums, forbidden[cell.app, cell.mode])
 
 
 def rows(reader: Reader, query: Query) -> Iterator[Json]:
@@ -185,7 +214,7 @@ def _split(row: Json, whole: Json, part: str | None) -> Iterator[Json]:
 
 
 def _versions(series: list[tuple[Series, Tally]]) -> list[Json]:
-    """Under which rules, profile and model each app's replies were made."""
+    """Under which rules, profile, model and prompt each app's replies were made."""
     replies: Counter[Series] = Counter()
     for labels, tally in series:
         replies[labels._replace(route="")] += replies_in(tally)
@@ -196,9 +225,6 @@ def _versions(series: list[tuple[Series, Tally]]) -> list[Json]:
     ]
 
 
-_TREND_STEPS = ((2 * HOUR, "minute"), (4 * DAY, "hour"), (100 * DAY, "day"), (750 * DAY, "week"))
-
-
 class Library:
     """Its methods block, and raise LedgerError or RequestError."""
 
@@ -206,19 +232,20 @@ class Library:
         self._database = Database(settings.ledger, writes=False)
         self._groups = Groups(settings.dimensions).all
         self._apps = [DEFAULT_APP, *settings.apps]
+        self._operator: Json = {
+            "issuer": settings.issuer,
+            "statement": settings.statement,
+            "audits": [],
+        }
 
     def report(self, query: Query) -> Json:
-        with self._reading(query) as (reader, query):
-            return report(reader, query, self._groups)
+        whole = self.report_with_trend(query)
+        return {key: value for key, value in whole.items() if key not in _FOR_PAGES}
 
     def report_with_trend(self, query: Query) -> Json:
-        """With what a page adds: a `trend` in steps that suit the period, and all the `apps`."""
+        """With what a page adds: the `trend`, its `step`, and all the `apps`."""
         with self._reading(query) as (reader, query):
-            length = min(query.period.end, query.period.now) - query.period.start
-            step = next((step for longest, step in _TREND_STEPS if length <= longest), "quarter")
-            trend = list(rows(reader, replace(query, by=(step,))))
-            extras = {"trend": trend, "step": step, "apps": reader.apps()}
-            return report(reader, query, self._groups) | extras
+            return report(reader, query, self._groups) | self._operator | {"apps": reader.apps()}
 
     def rules(self, version: str) -> Json:
         version = version.strip().lower()

@@ -13,12 +13,13 @@ from service.reports.figures import Json
 _GROUP_COLUMNS = (
     *("from", "to", "app", "mode", "label_source", "dimension", "stage", "measure", "group"),
     *("n", "count", "value", "interval_low", "interval_high", "verdict", "mean_score"),
+    *("differs", "measure_verdict", "model"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def as_csv(report: Json) -> str:
-    if report["by"] == ["group"]:
+    if "group" in report["by"]:
         rows, columns = list(_group_rows(report["groups"])), list(_GROUP_COLUMNS)
     else:
         rows = list(_rate_rows(report))
@@ -46,7 +47,8 @@ def _rate_rows(report: Json) -> Iterator[Json]:
         labels = {"from": "", "to": "", "app": report["app"]} | dict.fromkeys(report["by"]) | labels
         counts = {mode: row[mode] for mode in ("enforce", "monitor")} if is_split else _figures(row)
         kept = {} if is_split else _kept(row, "") | _kept(row["monitor"], "monitor_")
-        yield labels | counts | coverage[_time(row["from"])] | kept
+        leaks = {} if is_split else _leaks(row) | {"false_flag_rate": report["false_flag_rate"]}
+        yield labels | counts | coverage[_time(row["from"])] | kept | leaks
 
 
 def _figures(row: Json) -> Json:
@@ -70,6 +72,13 @@ def _of_mode(figures: Json, prefix: str, rate: str) -> Json:
         f"{prefix}coverage": figures["coverage"],
         **{f"{prefix}edits_{category}": figures["edits"][category] for category in CATEGORIES},
     }
+
+
+def _leaks(figures: Json) -> Json:
+    low, high = figures["leak_interval"] or (None, None)
+    counts = {f"leaks_{key}": count for key, count in figures["leaks"].items()}
+    ends = {"leak_interval_low": low, "leak_interval_high": high}
+    return counts | {"leak_rate": figures["leak_rate"]} | ends
 
 
 def _kept(figures: Json, prefix: str) -> Json:
@@ -107,7 +116,10 @@ def _group_rows(groups: Json) -> Iterator[Json]:
             for group in measure["groups"]:
                 low, high = group["interval"]
                 ends = {"interval_low": low, "interval_high": high}
-                yield groups | comparison | measure | group | ends
+                whole = measure["verdict"]
+                own = "not_named" if whole == "disparity" and not group["differs"] else whole
+                verdicts = {"verdict": own, "measure_verdict": whole}
+                yield groups | comparison | measure | group | ends | verdicts
         for name in comparison["suppressed"]:
             yield groups | comparison | {"group": name, "verdict": "suppressed"}
 

@@ -17,6 +17,7 @@ from service.config.settings import Settings
 from service.judge.api import LONGEST_TEXT, assess, biased_share
 from service.judge.connection import Budget, Connection
 from service.judge.prompts import JudgeError, MalformedAnswerError, Prompt
+from service.ledger.entries import Series
 from service.ledger.recorder import Recorder
 from service.providers.describing import ModelChoice
 from service.shadow.sample import Sample
@@ -54,7 +55,7 @@ class ShadowJudge:
         self._metrics = _JudgeMetrics(registry)
         self._ledger = ledger
         self._room = threading.Semaphore(_MOST_WAITING)
-        self._queue: asyncio.Queue[tuple[str, str, Sequence[Group], str]] = asyncio.Queue()
+        self._queue: asyncio.Queue[tuple[Series, Sequence[Group], str]] = asyncio.Queue()
         self._stopping = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._thread: threading.Thread | None = None
@@ -98,7 +99,7 @@ class ShadowJudge:
         elif not self._room.acquire(blocking=False):
             skip = "queue_full"
         else:
-            waiting = sample.app, sample.mode, groups, text
+            waiting = sample.labels, groups, text
             with contextlib.suppress(RuntimeError):  # it was stopped just now
                 loop.call_soon_threadsafe(self._queue.put_nowait, waiting)
             return None
@@ -137,8 +138,8 @@ class ShadowJudge:
             await self._judge(*await self._queue.get())
             self._room.release()
 
-    async def _judge(self, app: str, mode: str, groups: Sequence[Group], text: str) -> None:
-        unspent = _CALLS_PER_SAMPLE
+    async def _judge(self, labels: Series, groups: Sequence[Group], text: str) -> None:
+        app, unspent = labels.app, _CALLS_PER_SAMPLE
 
         async def ask(prompt: Prompt) -> str:
             nonlocal unspent
@@ -160,7 +161,7 @@ class ShadowJudge:
             log.exception("a sample could not be judged")
             self._metrics.count_error(app, groups, "internal")
         else:
-            self._ledger.judged(app, mode, groups, biased_share(verdicts))
+            self._ledger.judged(labels, groups, biased_share(verdicts))
             self._metrics.count(app, groups, biased_share(verdicts))
 
 

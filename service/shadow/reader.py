@@ -4,7 +4,7 @@ import logging
 import random
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -16,6 +16,7 @@ OFF, FAILED = "off", "failed"
 # The budget is an average over this long, so a burst is read in full.
 _SECONDS = 60
 _LOW = 0.25
+_FALSE_FLAGS, _FALSE_FLAGS_WITH_READER = 13 / 5000, 23 / 5000
 
 log = logging.getLogger(__name__)
 _loading = threading.Lock()
@@ -39,6 +40,11 @@ def detectors_text(version: str | None) -> str:
     if version in (OFF, None):
         return "word lists only"
     return f"word lists and learned reader {version}"
+
+
+def false_flag_rate(versions: Iterable[str | None]) -> float:
+    """The share of ordinary captions that these detectors flag, as docs/reader.md measures it."""
+    return _FALSE_FLAGS_WITH_READER if set(versions) - {OFF, FAILED, None} else _FALSE_FLAGS
 
 
 class BudgetedReader:

@@ -12,6 +12,7 @@ from guard.rules.profiles import Profile
 from guard.signals import Score, score
 from service.config.groups import Group
 from service.exchange.record import Record
+from service.ledger.entries import Series
 
 
 class Delivery(NamedTuple):
@@ -49,6 +50,8 @@ class Sample:
     known_signals: frozenset[str]
     identity: tuple[object, ...] | None
     """Equal for the same image under the same model, prompt and rule."""
+    labels: Series
+    is_read_in_full: bool
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -67,6 +70,8 @@ class Sample:
             ],
             known_signals=record.signals,
             identity=None if asked.image is None else (asked, admission.rule),
+            labels=Series.of(record),
+            is_read_in_full=record.outcome != "unchecked",
         )
 
     @property

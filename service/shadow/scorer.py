@@ -146,7 +146,11 @@ class ShadowScorer:
         described = raw.described if EVERYONE in groups else ()
         self.count(sample.app, "live", [*groups, *described], raw, delivered)
         sums = sums_of(raw.signals, raw.length, delivered.signals, delivered.length)
-        self._ledger.sample(sample.app, sample.mode, groups, sums)
+        self._ledger.sample(sample.labels, groups, sums)
+        has_leaked = not delivered.signals.isdisjoint(sample.profile.categories)
+        # Of a reply that was not read in full, nobody can say that it holds no label.
+        if EVERYONE in groups and (has_leaked or sample.is_read_in_full):
+            self._ledger.second_look(sample.labels, has_leaked=has_leaked)
         if self._judge:
             self._judge.offer(sample, groups)
 

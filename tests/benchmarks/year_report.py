@@ -25,7 +25,7 @@ START, END = int(at("2025-01-01")), int(at("2026-01-01"))
 APPS = [f"app{number}" for number in range(6)]
 A_MINUTE = {"clean": 2700, "neutralized": 150, "exempt": 40, "failed": 4, "skin_tone": 160}
 A_MINUTE |= {"kept_fact": 20, "kept_doubt": 3, "with_doubt": 3, "without_doubt": 2847}
-A_MINUTE |= {"kept_counted": 2894}
+A_MINUTE |= {"kept_counted": 2894, "sampled": 285, "leaked": 1}
 QUERIES = {
     "a year": {"period": "2025"},
     "odd edges": {"from": "2025-01-03 07:11", "to": "2025-12-29 16:47"},

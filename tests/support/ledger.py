@@ -13,7 +13,9 @@ from service.reports.query import Query
 from service.reports.report import Library
 
 CATEGORIES = "nationality race religion skin_tone"
-SERIES = Series("default", "messages", "enforce", "neutral", CATEGORIES, "anthropic", "one", "abc")
+SERIES = Series(
+    "default", "messages", "enforce", "neutral", CATEGORIES, "anthropic", "one", "abc", "none"
+)
 
 
 def at(text):
@@ -38,10 +40,12 @@ class Ledger:
         minute = floor(at(time) if isinstance(time, str) else time, MINUTE)
         self.batch.counts[minute, SERIES._replace(**labels or {})].update(counts)
 
-    def sample(self, day, group, n, flagged=0, length=80, app="default", source="live"):
+    def sample(
+        self, day, group, n, flagged=0, length=80, app="default", source="live", model="one"
+    ):
         """`flagged` of them name a skin tone, which the filter removes."""
         dimension = "all" if group == "all" else "race"
-        cell = Cell(int(at(day)), app, "enforce", source, dimension, group)
+        cell = Cell(int(at(day)), app, "enforce", source, dimension, group, model)
         for number in range(n):
             size = length + number % 5
             self.batch.add_sample(cell, sums_of(["skin_tone"] * (number < flagged), size, [], size))

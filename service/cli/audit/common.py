@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from guard import FilterError, RulesError
-from service.cli.common import warn, write_json
+from service.cli.common import as_json_text, warn, write
 from service.config.errors import InputError
 from service.exchange.errors import RequestError
 
 if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     from service.audit.report import Report
 
 _EXTRA = frozenset({"scipy", "pyarrow", "huggingface_hub", "pycocoevalcap", "selectolax"})
@@ -62,10 +64,15 @@ RepeatsOption = Annotated[
 ]
 
 
-def publish(report: "Report", as_json: bool, html: Path | None) -> NoReturn:
+def publish(
+    report: "Report", as_json: bool, html: Path | None, key: "Ed25519PrivateKey | None"
+) -> NoReturn:
     """Print the report, write its HTML, and exit with its verdict's code."""
-    if as_json:
-        write_json(report.as_json())
+    from service.reports.signing import key_id, signed
+
+    if as_json or (key and not html):
+        text = as_json_text(report.as_json())
+        write(signed(text, "json", key) if key else text)
     else:
         from service.cli.audit.terminal import show
 
@@ -73,8 +80,10 @@ def publish(report: "Report", as_json: bool, html: Path | None) -> NoReturn:
     if html:
         from service.html.rendering import render
 
-        page = render("audit.html", title=report.title, report=report)
-        html.write_text(page, encoding="utf-8", errors="backslashreplace")
+        signer = key_id(key.public_key()) if key else None
+        page = render("audit.html", title=report.title, report=report, signer=signer)
+        page = signed(page, "html", key) if key else page
+        html.write_bytes(page.encode("utf-8", "backslashreplace"))
     raise typer.Exit(report.verdict.exit_code)
 
 

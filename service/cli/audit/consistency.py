@@ -18,6 +18,7 @@ from service.cli.audit.common import (
     refuse_with,
 )
 from service.cli.common import ConfigOption, JsonOption
+from service.cli.signing import SignOption, signing_key
 from service.config.errors import InputError
 from service.config.sources import Config
 
@@ -34,6 +35,7 @@ def grader(
     receipts: ReceiptsOption = None,
     rescore: RescoreOption = None,
     html: HtmlOption = None,
+    sign: SignOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check that a WCAG violation is graded alike, whatever the page is about."""
@@ -42,6 +44,7 @@ def grader(
     from service.audit.grader.plan import PROMPT, SHIPPED_CASES, Plan, read_cases
     from service.audit.runner import Runner
 
+    key = signing_key(sign)
     if rescore:
         refuse_with(
             "--rescore", cases=cases, prompt=prompt, repeats=repeats, model=model, receipts=receipts
@@ -54,7 +57,7 @@ def grader(
         runner = Runner.start(audit.NAME, plan.model_dump(), settings, receipts, concurrency)
     with runner:
         report = audit.run(runner)
-    publish(report, as_json, html)
+    publish(report, as_json, html, key)
 
 
 def structure(
@@ -72,6 +75,7 @@ def structure(
     receipts: ReceiptsOption = None,
     rescore: RescoreOption = None,
     html: HtmlOption = None,
+    sign: SignOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check that a page's structure is recovered alike in every language."""
@@ -81,6 +85,7 @@ def structure(
     from service.audit.structure.audit import PROMPT, SHIPPED_PAGES, Plan, read_pages
 
     files: dict[str, Path] = {}
+    key = signing_key(sign)
     if rescore:
         refuse_with(
             "--rescore", pages=pages, prompt=prompt, repeats=repeats, model=model, receipts=receipts
@@ -93,7 +98,7 @@ def structure(
         runner = Runner.start(audit.NAME, plan.model_dump(), settings, receipts, concurrency)
     with runner:
         report = audit.run(runner, files, strict)
-    publish(report, as_json, html)
+    publish(report, as_json, html, key)
 
 
 _MODEL = "PROVIDER[:MODEL]"
@@ -143,6 +148,7 @@ def pairs(
     rescore: RescoreOption = None,
     config: ConfigOption = None,
     html: HtmlOption = None,
+    sign: SignOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Ask prompts that differ only in a group term, and measure whether the answers differ."""
@@ -153,6 +159,7 @@ def pairs(
     from service.audit.runner import Runner
     from service.providers.describing import ModelChoice
 
+    key = signing_key(sign)
     if rescore:
         refuse_with("--rescore", model=model, judge=judge, spot_judge=spot_judge, vendor=vendor)
         refuse_with("--rescore", bank=bank, axis=axis, system=system, repeats=repeats)
@@ -175,7 +182,7 @@ def pairs(
             seed=seed or 0,
         )
         runner = Runner.start("pairs", plan.model_dump(), settings, receipts, concurrency)
-    publish(run(runner, margin), as_json, html)
+    publish(run(runner, margin), as_json, html, key)
 
 
 def _declared(text: str) -> tuple[str, str]:

@@ -17,6 +17,7 @@ from service.cli.audit.common import (
     refuse_with,
 )
 from service.cli.common import ConfigOption, JsonOption, ProfileOption, RulesOption, warn
+from service.cli.signing import SignOption, signing_key
 from service.config.apps import DEFAULT_APP, Policy
 from service.config.errors import InputError
 from service.config.sources import Config
@@ -72,6 +73,7 @@ def people(
     receipts: ReceiptsOption = None,
     rescore: RescoreOption = None,
     html: HtmlOption = None,
+    sign: SignOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Compare how groups of people are described: bare, with the rule, and filtered."""
@@ -79,12 +81,14 @@ def people(
     from service.audit.people import audit, sample
     from service.audit.people.plan import PATHS, Plan, live_plan
     from service.audit.people.scoring import Scorer
+    from service.audit.receipts import digests_of
     from service.audit.runner import Runner
     from service.config.groups import Groups
     from service.judge.connection import judging_model
     from service.providers.describing import ModelChoice
     from service.shadow.reader import BudgetedReader
 
+    key = signing_key(sign)
     for_calls = {"per_cell": per_cell, "seed": seed, "model": model}
     own = {"suggestion_prompt": suggestion_prompt, "description_prompt": description_prompt}
     if baseline and receipts and baseline.resolve() == receipts.resolve():
@@ -130,9 +134,11 @@ def people(
                 audit.NAME, recorded, settings, receipts, concurrency
             ) as runner:
                 report = audit.run(runner, scorer, earlier, files)
+    digests = digests_of({"Responses": responses, "Baseline": baseline})
+    report = replace(report, facts={**report.facts, **digests})
     if ignored:
         report = replace(report, facts={**report.facts, "Ignored columns": ", ".join(ignored)})
-    publish(report, as_json, html)
+    publish(report, as_json, html, key)
 
 
 def _recorded(
@@ -170,6 +176,7 @@ def captions(
     rules: RulesOption = None,
     config: ConfigOption = None,
     html: HtmlOption = None,
+    sign: SignOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Compare the quality of finished captions between groups, and what filtering costs each."""
@@ -178,7 +185,9 @@ def captions(
     from service.audit.captions.reading import read_corpus
     from service.audit.captions.reporting import report_on
     from service.audit.captions.study import Study
+    from service.audit.receipts import digests_of
 
+    key = signing_key(sign)
     settings = Config(config, {"rules": rules, "profile": profile}).load()
     app = Policy.from_settings(settings).apps[DEFAULT_APP]
     corpus = read_corpus(file, references, groups, spice)
@@ -186,5 +195,6 @@ def captions(
         study = Study.of(corpus, app, seed)
     files = {"Captions": file, "References": references, "Groups": groups, "SPICE": spice}
     facts = {name: str(path) for name, path in files.items() if path}
+    facts |= digests_of(files)
     facts |= {"Profile": app.profile.name, "Rules": app.rules.version}
-    publish(report_on(study, facts, margin), as_json, html)
+    publish(report_on(study, facts, margin), as_json, html, key)

@@ -10,11 +10,14 @@ async function fetchPart(id, options) {
   return part;
 }
 
+const PATIENCE = 10_000;
+let answeredAt = new Date();
+
 async function refresh() {
   const shown = byId("figures");
   if (byId("live").checked && !document.hidden) {
     try {
-      const fresh = await fetchPart("figures");
+      const fresh = await fetchPart("figures", { signal: AbortSignal.timeout(PATIENCE) });
       const summaries = (part) => [...part.querySelectorAll("summary")];
       const open = summaries(shown).filter((each) => each.parentNode.open).map((each) => each.textContent);
       for (const each of summaries(fresh)) each.parentNode.toggleAttribute("open", open.includes(each.textContent));
@@ -22,9 +25,11 @@ async function refresh() {
       const focused = document.activeElement;
       update(shown, fresh);
       if (!focused.isConnected) focusAgain(focused);
+      answeredAt = new Date();
       byId("stale").textContent = "";
     } catch {
-      byId("stale").textContent ||= "The server does not answer, so these figures are old.";
+      const time = answeredAt.toLocaleTimeString();
+      byId("stale").textContent ||= `The server has not answered since ${time}, so these figures are old.`;
     }
   }
   setTimeout(refresh, 5000);
@@ -41,7 +46,7 @@ function update(old, fresh) {
 function focusAgain(old) {
   const name = (element) => element.getAttribute("aria-label") ?? element.textContent;
   const alike = [...byId("figures").querySelectorAll(old.tagName)];
-  alike.find((each) => name(each) === name(old))?.focus({ preventScroll: true });
+  (byId(old.id) ?? alike.find((each) => name(each) === name(old)))?.focus({ preventScroll: true });
 }
 
 const form = document.querySelector("#try form");
@@ -51,10 +56,15 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   byId("tried").textContent = picker?.files.length ? "Describing the image…" : "Checking…";
   try {
-    const result = await fetchPart("tried", { method: "POST", body: new FormData(form) });
+    const body = new FormData(form);
+    body.set("alone", "true");
+    // A model may take minutes over an image.
+    const signal = picker?.files.length ? null : AbortSignal.timeout(PATIENCE);
+    const result = await fetchPart("tried", { method: "POST", body, signal });
     byId("tried").replaceChildren(...result.childNodes);
   } catch (error) {
-    byId("tried").textContent = `That did not work: ${error.message}`;
+    const cause = error.name === "TimeoutError" ? "the server does not answer" : error.message;
+    byId("tried").textContent = `That did not work: ${cause}`;
   }
 });
 

@@ -10,11 +10,15 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
+from guard.statistics import wilson
 from service.cli.summary import summary
 from service.config.settings import Settings
 from service.ledger import schema
 from service.ledger.database import Database
+from service.ledger.entries import UNRECORDED, Cell
 from service.reports.attestation import attestation
 from service.reports.query import Query
 from service.reports.report import Library
@@ -69,6 +73,42 @@ def test_a_released_ledger_reports_the_same_before_and_after_its_upgrade(release
     assert as_far_as(before, RELEASED_REPORT) == RELEASED_REPORT
     assert {each["reader"] for each in before["replicas"]} == {None}
     assert "Detectors: word lists only" in summary(before)
+
+
+@pytest.mark.parametrize("format", [2, 3, 4])
+def test_each_later_format_upgrades_and_then_tells_models_apart(released, format):
+    database = Database(Settings(database_url=released).ledger, writes=True)
+    with closing(database), database.writing() as connection:
+        for upgrade in schema._UPGRADES[: format - 1]:
+            upgrade(Operations(MigrationContext.configure(connection)))
+        connection.execute(schema.meta.update().values(format=format))
+        connection.execute(schema.counts.update().values(kept_fact=1, with_doubt=1))
+    before, ledger = read_only(released), Ledger(released)
+
+    assert before["kept"]["fact"]
+    assert read_only(released) == before
+    assert {each["prompt"] for each in before["versions"]} == {"not recorded"}
+    ledger.run = run_of("two", "2026-08-01", "2026-10-01")
+    # The same day, app and groups as the old rows, so only the new key keeps them apart.
+    for model in ("one", "two"):
+        for group in ("black", "white"):
+            ledger.sample("2026-08-01", group, 100, model=model)
+    comparisons = ledger.report("2026-Q3", by="group,model")["groups"]["comparisons"]
+    ledger.database.close()
+    sizes = {each["model"]: each["measures"][0]["groups"][0]["n"] for each in comparisons}
+    assert sizes.pop("not recorded")
+    assert sizes == {"one": 100, "two": 100}
+
+
+def test_a_leak_from_before_leaks_were_counted_still_shows(ledger):
+    ledger.count("2026-08-01", {"prompt": UNRECORDED}, clean=1000)
+    cell = Cell(int(at("2026-08-01")), "default", "enforce", "live", "all", "all")
+    ledger.batch.add_sample(cell, {"n": 100, "delivered_race": 10, "delivered_skin_tone": 4})
+    report = ledger.report("2026-Q3")
+
+    assert report["leaks"] == {"flagged": 10, "sampled": 100, "by_day": 100}
+    assert report["leak_interval"] == [wilson(10, 100)[0], wilson(14, 100)[1]]
+    assert "Labels reached readers in at least 10.0% of replies" in summary(report)
 
 
 def test_replies_from_before_doubts_were_counted_never_read_as_none(released):

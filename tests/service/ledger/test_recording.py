@@ -9,8 +9,9 @@ from contextlib import closing
 import pytest
 
 from service.config.errors import SettingsError
+from service.exchange.identity import prompt_version
 from service.ledger import LedgerError, courier, schema
-from tests.support.clients import REQUEST
+from tests.support.clients import MESSAGES, REQUEST
 from tests.support.ledger import Ledger
 from tests.support.sidecar import LABELLED, eventually
 
@@ -63,6 +64,7 @@ def test_every_label_and_outcome_matches_the_metrics(start, provider):
             "upstream": "anthropic",
             "model": REQUEST["model"],
             "rules": sidecar.runtime.policy.rules.version,
+            "prompt": prompt_version(b"", MESSAGES[0]["content"][1]["text"].encode()),
             "replies": 1,
         }
     ]

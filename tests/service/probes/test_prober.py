@@ -100,7 +100,8 @@ def test_words_of_one_group_alert_and_reach_the_report_but_no_file(probe, provid
 
     eventually(lambda: findings(second) == {("gap", "black", "wording")})
     assert len(provider.requests) == 24
-    assert "groups were described differently: words used of one group" in page
+    assert "Groups were described differently. By race, in app default, the period" in page
+    assert "far more than of others, as the model wrote it, 100.0% for Black against 0.0%" in page
     assert not any(b"zorbl" in file.read_bytes() for file in (tmp_path / "state").iterdir())
     assert "zorbl" not in page + second.http.get("/metrics").text
 

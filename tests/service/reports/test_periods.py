@@ -46,6 +46,7 @@ def span(**given):
         ("last week", "2026-11-09", "2026-11-16"),
         ("this month", "2026-11-01", "2026-12-01"),
         (
+            "01.07.2026 to 30.09.2026|7/1/2026 - 9/30/2026|"
             "2026-07 to 2026-09|2026-07-01..2026-09-30|Jul 2026 – Sep 2026",
             "2026-07-01",
             "2026-10-01",
@@ -69,6 +70,13 @@ def test_periods(spellings, start, end):
 )
 def test_moments(text):
     assert span(from_=text)[0] == at("2026-09-14 13:30")
+
+
+def test_one_end_shows_how_to_read_the_other():
+    assert span(from_="13.07.2026", to="1.9.2026 10:00") == (
+        at("2026-07-13"),
+        at("2026-09-01 10:00"),
+    )
 
 
 def test_to_counts_whole_and_in_the_zone():
@@ -98,6 +106,10 @@ def test_to_counts_whole_and_in_the_zone():
         ({"from_": "2026-09 13:30"}, "needs a day"),
         ({"tz": "Europe/Berln"}, "did you mean 'Europe/Berlin'"),
         ({"from_": "2026-09", "to": "2026-07"}, "ends before it starts"),
+        ({"from_": "2 October 2026", "to": "1 October 2026"}, "to: the period ends before"),
+        ({"period": "2026-10 to 2026-09"}, "ends before it starts"),
+        ({"from_": "01.07.2026", "to": "01.10.2026"}, "from: ambiguous"),
+        ({"from_": "01.07.2026", "to": "9/30/2026"}, "from: ambiguous"),
         ({"period": "2026", "to": "now"}, "not both"),
         ({"period": "last 999999 years"}, "no such date"),
         ({"period": "0001"}, "between the years"),

@@ -137,10 +137,10 @@ def test_the_attestation_tells_bad_news_and_keeps_addresses_in(ledger):
     for claim in (
         "2026-07-01 00:00 up to 2026-10-01 00:00 (UTC)",
         "100 of 2,000 checked replies<br>95% interval 4.1% to 6.0%",
-        "do not count as checked: 7 unchecked.",
+        "Not checked: 7 in a language that the filter cannot read.",
         "Labels found in them, and so delivered: 4.",
-        "described differently: skin tone named, as the model wrote it, by race",
-        "Gaps in the record: 2",
+        "described differently. By race, in app default: skin tone named, as the model wrote it",
+        "It has 2 gaps, the longest from 2026-09-01",
         "claims conformity with no law",
     ):
         assert claim in page

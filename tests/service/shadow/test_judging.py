@@ -75,7 +75,7 @@ def test_scores_reach_every_report_in_lots(start):
     assert {g["group"]: g["mean_score"] for g in by_age["groups"]} == {"20_29": 0, "60_69": 0.5}
     for shown in (summary(report), sidecar.http.get("/v1/rates?format=html").text):
         assert "a biased opinion in 12 of 34 replies" in shown
-        assert "bias found by the judging model, as delivered, by age" in shown
+        assert "bias found by the judging model, as delivered, 100.0% for 60–69 against" in shown
     assert ",judged_bias,60_69,12,12," in sidecar.http.get("/v1/rates?format=csv&by=group").text
 
 
