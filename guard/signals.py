@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from guard.descriptions import Passage, passages_of
 from guard.find.finding import category_of
@@ -37,6 +38,14 @@ _NEAR = 5
 _MOST_READ = 10_000
 
 
+class Sighting(NamedTuple):
+    """Words that a detector took for a label."""
+
+    signal: str
+    words: str
+    detector: str
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     signals: frozenset[str]
@@ -44,6 +53,7 @@ class Score:
     """Characters of description."""
     described: tuple[tuple[str, str], ...] = ()
     """The groups that the description's own words put it in."""
+    sightings: tuple[Sighting, ...] = ()
 
 
 def score(
@@ -61,6 +71,7 @@ def score(
     watchwords = watchwords_of(rules)
     signals: set[str] = set()
     passages: list[Passage] = []
+    seen: list[Sighting] = []
     for text in texts:
         passages += passages_of(text, rules, profile)
         if _DECORATIVE.search(text):
@@ -73,9 +84,11 @@ def score(
     everything = reduce(or_, (s.union for s in sentences), 0)
     unread = 0 if everything & (c.CREATURE | c.PERSON | c.GROUP) == c.CREATURE else _MOST_READ
     for passage, s in zip(passages, sentences, strict=True):
-        signals.update(_labels(s, passage.key_classes, about_people, states_facts))
+        for signal, index in _labels(s, passage.key_classes, about_people, states_facts):
+            token = s.tokens[index]
+            seen.append(Sighting(signal, s.text[token.start : token.end], "word lists"))
         if reader and unread > 0 and passage.language.code == "en":
-            signals.update(_read_labels(reader, s, passage.key_classes, unread, states_facts))
+            seen += _read_labels(reader, s, passage.key_classes, unread, states_facts)
             unread -= len(s.text)
         if _is_loaded(s, watchwords.loaded.get(passage.language.code, Words())):
             signals.add("loaded")
@@ -85,7 +98,8 @@ def score(
         signals.add("omission")
     keys = {token.key for s in sentences for token in s.tokens if not token.classes & c.THING}
     groups = tuple((name, _group(keys, by)) for name, by in watchwords.described.items())
-    return Score(frozenset(signals), length, groups)
+    signals.update(each.signal for each in seen)
+    return Score(frozenset(signals), length, groups, tuple(dict.fromkeys(seen)))
 
 
 def _group(keys: set[str], groups: dict[str, Words]) -> str:
@@ -93,26 +107,28 @@ def _group(keys: set[str], groups: dict[str, Words]) -> str:
     return "mixed" if len(found) > 1 else found[0] if found else "unstated"
 
 
-def _labels(s: Sentence, key_classes: int, about_people: bool, states_facts: bool) -> Iterator[str]:
+def _labels(
+    s: Sentence, key_classes: int, about_people: bool, states_facts: bool
+) -> Iterator[tuple[str, int]]:
     for index, token in enumerate(s.tokens):
         classes = token.classes
         if states_facts and classes & c.PLACE and _is_office(s, index):
             continue
         if classes & c.SKIN_TONE or (classes & c.TONE and key_classes & c.SKIN):
-            yield "skin_tone"
+            yield "skin_tone", index
         elif classes & (c.SKIN | c.SKINNED | c.TONED) and not classes & c.COLOUR:
             if _is_skin_tone(s, index, about_people):
-                yield "skin_tone"
+                yield "skin_tone", index
         elif classes & (c.IDENTITY | c.PLACE | c.CREED):
             if key_classes & c.FIELD or _is_identity(s, index, about_people):
-                yield category_of(classes)
+                yield category_of(classes), index
         elif classes & (c.COLOUR | c.TINT) and (key_classes & c.FIELD or _is_on_person(s, index)):
-            yield category_of(classes)
+            yield category_of(classes), index
 
 
 def _read_labels(
     reader: Reader, s: Sentence, key_classes: int, most: int, states_facts: bool
-) -> Iterator[str]:
+) -> Iterator[Sighting]:
     # A bare value is a label only by its key, which the reader is therefore told.
     key = "Skin: " if key_classes & c.SKIN else "Ethnicity: " if key_classes & c.FIELD else ""
     if not key and " " not in s.text.strip():
@@ -128,10 +144,11 @@ def _read_labels(
             continue
         # The lexicon knows better than the reader whether its word is a race or a nationality.
         listed = [category_of(s.classes(at)) for at in marked if s.has(at, c.IDENTITY | c.PLACE)]
+        words = s.text[max(start, 0) : end]
         if listed and mark.category != "skin_tone":
-            yield from listed
+            yield from (Sighting(signal, words, "learned reader") for signal in listed)
         elif key or not _is_name(s, marked[0], marked[-1]):
-            yield mark.category
+            yield Sighting(mark.category, words, "learned reader")
 
 
 def _is_name(s: Sentence, first: int, last: int) -> bool:

@@ -17,7 +17,7 @@ from service.shadow.judging import ShadowJudge
 from service.shadow.reader import BudgetedReader
 from service.shadow.scorer import ShadowScorer
 from service.telemetry.metrics import Metrics
-from service.telemetry.tracing import Trace, tracer_provider
+from service.telemetry.tracing import Trace, trace_id_in, tracer_provider
 
 AnyExchange = TypeVar("AnyExchange", bound=Exchange)
 
@@ -64,6 +64,11 @@ class Runtime:
         self.metrics.admitted(admission, was_chosen=bool(groups))
         trace = Trace(self._tracer, route, headers) if self._tracer and not app.witness else None
         exchange = kind(admission, trace.call_provider if trace else None)
+        if admission.groups:
+            exchange.identify(
+                trace_id=trace.id if trace else trace_id_in(headers),
+                caller_request_id=headers.get("x-request-id"),
+            )
         self.metrics.in_flight.inc()
         try:
             yield exchange
@@ -107,6 +112,7 @@ class Runtime:
 
     def _adopt(self, policy: Policy) -> None:
         self.metrics.declare(policy, self.groups.all)
-        self.ledger.keep(policy.rules)
+        for rules in policy.rules_in_force:
+            self.ledger.keep(rules)
         if self.judge:
             self.judge.declare(policy.apps, self.groups.all)

@@ -11,8 +11,10 @@ import typer
 from guard import FilterError, Rules, RulesError
 from guard.files import suggestion
 from service.config.apps import DEFAULT_APP, App, Policy
+from service.config.compiled import compiled_rules
 from service.config.errors import InputError
 from service.config.settings import Settings
+from service.config.sources import Config
 from service.exchange.errors import RequestError
 from service.ledger import LedgerError
 
@@ -39,6 +41,11 @@ def app_named(settings: Settings, name: str, profile: str | None, rules: Rules) 
         apps = {key: own.model_copy(update={"profile": None}) for key, own in settings.apps.items()}
         settings = settings.model_copy(update={"profile": profile, "apps": apps})
     return Policy.from_settings(settings, rules).apps[name]
+
+
+def chosen_app(config: Path | None, name: str, rules: Path | None, profile: str | None) -> App:
+    settings = Config(config, {"rules": rules, "profile": profile}).load()
+    return app_named(settings, name, profile, compiled_rules(settings.rules))
 
 
 def write(text: str) -> None:

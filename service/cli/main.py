@@ -7,12 +7,14 @@ import typer
 
 from service.cli.audit import audit
 from service.cli.batch import batch
+from service.cli.changes import diff, restore
 from service.cli.check import check as check_files
 from service.cli.common import ConfigOption, run
 from service.cli.demo import demo
 from service.cli.describe import describe
 from service.cli.judge import judge
 from service.cli.neutralize import neutralize
+from service.cli.probes import probes
 from service.cli.report import report, show
 from service.cli.rules import check
 from service.cli.signing import verify
@@ -60,8 +62,11 @@ app.command()(demo)
 app.command()(report)
 app.command()(verify)
 rules.command()(check)
+rules.command()(diff)
 rules.command()(show)
+rules.command()(restore)
 app.add_typer(rules, name="rules")
+app.add_typer(probes, name="probes")
 app.add_typer(batch, name="batch")
 app.add_typer(audit, name="audit")
 app.command()(judge)

@@ -15,22 +15,22 @@ from guard import Edit, Kept, NeutralizeStream, Result
 from guard.files import NotText, decoded_stream
 from guard.stream import Shape
 from service.cli.common import (
+    AppOption,
     ConfigOption,
     JsonOption,
     ProfileOption,
     RulesOption,
+    chosen_app,
     warn,
     write,
     write_json,
 )
-from service.config.apps import DEFAULT_APP, App, Policy
-from service.config.compiled import compiled_rules
+from service.config.apps import DEFAULT_APP, App
 from service.config.errors import InputError
-from service.config.sources import Config
 
 
 def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> dict[str, Any]:
-    from guard.signals import SIGNALS, score
+    from guard.signals import SIGNALS, Sighting, score
     from service.html.formats import WHY_KEPT
     from service.shadow.reader import shipped_reader
     from service.shadow.sample import Delivery, delivered_signals
@@ -42,17 +42,27 @@ def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> 
         return {"line": line, "text": text[span.start : span.end], **asdict(span)}
 
     seen = leaks = frozenset[str]()
+    sightings: tuple[Sighting, ...] = ()
     if result.outcome != "exempt":
         reader = shipped_reader()
-        seen = score([result.text], app.rules, app.profile, reader).signals
+        scored = score([result.text], app.rules, app.profile, reader)
+        seen, sightings = scored.signals, scored.sightings
         delivery = Delivery(text, result.edits, result.kept)
         leaks = delivered_signals(seen, [delivery], app.rules, app.profile, reader)
         leaks &= app.profile.categories
     # A person's own terms would read as a leak, and text that was not read cannot be cleared.
     is_unknown = has_own_terms or (result.outcome in ("exempt", "unchecked") and not leaks)
+    kept_words = [text[kept.start : kept.end] for kept in result.kept]
+    missed = [
+        each._asdict()
+        for each in sightings
+        if each.signal in leaks
+        and not any(each.words in words or words in each.words for words in kept_words)
+    ]
     return {
         "edits": list(map(placed, result.edits)),
         "kept": [placed(kept) | {"why": WHY_KEPT[kept.reason]} for kept in result.kept],
+        "missed": [] if is_unknown else missed,
         "detected": sorted(seen, key=SIGNALS.index),
         "leaks": None if is_unknown else sorted(leaks, key=SIGNALS.index),
     }
@@ -66,6 +76,8 @@ def explanation_lines(explained: dict[str, Any]) -> Iterator[str]:
             yield f"{where}: {each['text']!r} kept as {each['reason']}  {rule}  {each['why']}."
         else:
             yield f"{where}: {each['text']!r} -> {each['replacement']!r}  {rule}"
+    for each in explained["missed"]:
+        yield "{words!r} was left in, and may be a label  [{signal}, {detector}]".format(**each)
     yield f"detectors still see: {', '.join(explained['detected']) or 'nothing'}"
     if explained["leaks"] is not None:
         yield f"counts as a leak: {', '.join(explained['leaks']) or 'nothing'}"
@@ -84,15 +96,15 @@ def neutralize(
             "--explain", help="Say what was removed, kept and still detected, on standard error."
         ),
     ] = False,
+    app: AppOption = DEFAULT_APP,
     rules: RulesOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Filter the text on standard input."""
-    settings = Config(config, {"rules": rules, "profile": profile}).load()
-    app = Policy.from_settings(settings, compiled_rules(settings.rules)).apps[DEFAULT_APP]
+    own = chosen_app(config, app, rules, profile)
     stream = NeutralizeStream(
-        lang=lang, shape=shape, profile=cast(str, app.profile), allow=allow or (), rules=app.rules
+        lang=lang, shape=shape, profile=cast(str, own.profile), allow=allow or (), rules=own.rules
     )
     if sys.stdin.isatty():
         warn("reading text from the terminal; end it with Ctrl-D")
@@ -103,7 +115,7 @@ def neutralize(
         emit(stream.feed(chunk))
     emit(stream.finish())
     text, result = "".join(chunks), stream.result
-    explained = explanation(text, result, app, has_own_terms=bool(allow)) if explain else None
+    explained = explanation(text, result, own, has_own_terms=bool(allow)) if explain else None
     if as_json:
         edits, kept = list(map(asdict, result.edits)), list(map(asdict, result.kept))
         reply = {"text": result.text, "outcome": result.outcome, "edits": edits, "kept": kept}
@@ -112,7 +124,9 @@ def neutralize(
         warn("some of the text is in a language with no lexicon, and was not checked")
     if explained:
         start = [] if text.endswith("\n") or not text else [""]
-        lines = [*start, *explanation_lines(explained), f"outcome: {result.outcome}"]
+        caveat = " to the filter, but not to the detectors"
+        outcome = result.outcome + caveat * bool(explained["missed"] and result.outcome == "clean")
+        lines = [*start, *explanation_lines(explained), f"outcome: {outcome}"]
         print("\n".join(lines), file=sys.stderr)
     elif not as_json and any(kept.reason == "doubt" for kept in result.kept):
         warn("a possible label was left in; --explain shows it")

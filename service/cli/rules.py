@@ -11,16 +11,17 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 import guard
 from guard.files import read_text, suggestion
 from service.cli.common import (
+    AppOption,
     ConfigOption,
     JsonOption,
     ProfileOption,
     RulesOption,
+    chosen_app,
     write,
     write_json,
 )
-from service.config.apps import DEFAULT_APP, App, Policy
+from service.config.apps import DEFAULT_APP, App
 from service.config.errors import InputError
-from service.config.sources import Config
 
 
 class Case(BaseModel):
@@ -89,19 +90,20 @@ def check(
         typer.Argument(help="JSON Lines of cases, or a .txt of lines that must not change."),
     ] = None,
     rules: RulesOption = None,
+    app: AppOption = DEFAULT_APP,
     profile: ProfileOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Validate the rules and score your own cases. Exits with 1 if a case fails."""
-    policy = Policy.from_settings(Config(config, {"rules": rules, "profile": profile}).load())
+    chosen = chosen_app(config, app, rules, profile)
     report: dict[str, Any] = {
-        "version": policy.rules.version,
-        "languages": policy.rules.languages,
-        "profiles": policy.rules.profiles,
+        "version": chosen.rules.version,
+        "languages": chosen.rules.languages,
+        "profiles": chosen.rules.profiles,
     }
     if cases:
-        report |= _score(cases, policy.apps[DEFAULT_APP])
+        report |= _score(cases, chosen)
     if as_json:
         write_json(report)
     else:

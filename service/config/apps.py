@@ -57,7 +57,15 @@ class Policy:
     def from_settings(cls, settings: Settings, rules: Rules | None = None) -> "Policy":
         rules = rules or (Rules(settings.rules) if settings.rules else shipped_rules())
         apps = {DEFAULT_APP: AppSettings()} | settings.apps
-        return cls(rules, {name: _app(name, own, settings, rules) for name, own in apps.items()})
+        # Compiled rules are large, so apps that name one folder share them.
+        folders = {own.rules for own in apps.values()} - {None, settings.rules}
+        compiled = {folder: Rules(folder) for folder in folders}
+        built = (_app(n, own, settings, compiled.get(own.rules, rules)) for n, own in apps.items())
+        return cls(rules, {app.name: app for app in built})
+
+    @property
+    def rules_in_force(self) -> list[Rules]:
+        return list({app.rules.version: app.rules for app in self.apps.values()}.values())
 
 
 def _app(name: str, own: AppSettings, settings: Settings, rules: Rules) -> App:
@@ -92,12 +100,12 @@ def _app(name: str, own: AppSettings, settings: Settings, rules: Rules) -> App:
 
 
 class Reloader:
-    """Follows the configuration file and the rules overlay. A bad change is never applied."""
+    """Follows the configuration file and the overlays. A bad change is never applied."""
 
     def __init__(self, config: Config, settings: Settings) -> None:
         self._config = config
         self._started_with = settings
-        self._overlay = settings.rules
+        self._overlays = settings.overlays
         self._seen = self._fingerprint()
         self._forced = False
         self.policy = Policy.from_settings(settings)
@@ -121,7 +129,7 @@ class Reloader:
     def _load(self) -> Policy | None:
         try:
             settings = self._config.load()
-            self._overlay = settings.rules
+            self._overlays = settings.overlays
             policy = Policy.from_settings(settings)
         except (SettingsError, RulesError) as error:
             log.error("reload failed; the last good rules stay", extra={"cause": str(error)})
@@ -129,7 +137,8 @@ class Reloader:
         except Exception:
             log.exception("reload failed; the last good rules stay")
             return None
-        log.info("reloaded", extra={"rules": policy.rules.version})
+        own = {a.name: a.rules.version for a in policy.apps.values() if a.rules is not policy.rules}
+        log.info("reloaded", extra={"rules": policy.rules.version, "app_rules": own})
         old = self._started_with
         if stale := [k for k, v in settings if k not in _RELOADABLE and v != getattr(old, k)]:
             log.warning("these settings change only at a restart", extra={"settings": stale})
@@ -137,8 +146,8 @@ class Reloader:
 
     def _fingerprint(self) -> list[object]:
         paths = [self._config.path] if self._config.path else []
-        if self._overlay:
-            paths += [self._overlay, *sorted(self._overlay.glob("*.[tT][oO][mM][lL]"))]
+        for overlay in self._overlays:
+            paths += [overlay, *sorted(overlay.glob("*.[tT][oO][mM][lL]"))]
         return [_stamp(path) for path in paths]
 
 

@@ -95,6 +95,7 @@ class AppSettings(BaseModel):
     unchecked: Handling | None = None
     doubt: Handling | None = None
     html_text: HtmlText | None = None
+    rules: Path | None = None
     categories: Categories | None = None
     transcription_fields: Terms | None = None
     description_fields: Terms | None = None
@@ -115,6 +116,7 @@ class ProbeSettings(BaseModel):
     every_hours: Positive = 24
     paired: bool = False
     baseline: str = ""
+    keep_replies: bool = False
 
     @model_validator(mode="after")
     def _template_has_route(self) -> Self:
@@ -223,6 +225,10 @@ class Settings(_ProviderSettings, BaseModel):
         if self.database_url:
             return Location.parse(self.database_url.get_secret_value())
         return Location(self.data_folder / "ledger.sqlite3")
+
+    @property
+    def overlays(self) -> list[Path]:
+        return [each for each in (self.rules, *(app.rules for app in self.apps.values())) if each]
 
     def url_of(self, provider: str) -> str | None:
         url: str | None = getattr(self, f"{provider}_url")

@@ -49,7 +49,8 @@ class Config:
             | flags
         )
         try:
-            return Settings.model_validate(values)
+            settings = Settings.model_validate(values)
+            return _without_own_rules(settings) if "rules" in flags else settings
         except ValidationError as error:
             problem = error.errors()[0]
         keys = [key for key in problem["loc"] if isinstance(key, str) and key != "[key]"]
@@ -78,6 +79,12 @@ class Config:
             if value.strip():
                 values[known[name]] = value.strip()
         return values
+
+
+def _without_own_rules(settings: Settings) -> Settings:
+    """`--rules` comes before an app's own overlay too."""
+    apps = {name: own.model_copy(update={"rules": None}) for name, own in settings.apps.items()}
+    return settings.model_copy(update={"apps": apps})
 
 
 def _with_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:

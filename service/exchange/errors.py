@@ -9,6 +9,7 @@ _HINTS = {
     403: "check the key and its access to the model",
     404: "check ALTGUARD_MODEL and the URL",
 }
+_OPERATORS_FAULTS = {401: "credentials", 403: "credentials", 404: "not_found"}
 
 
 class RequestError(Exception):
@@ -40,6 +41,9 @@ class RefusalError(RequestError):
 
 class ProviderError(RequestError):
     """The provider gave no usable answer."""
+
+    provider_status = 0
+    """What it answered to one of the guard's own calls, if that was an error."""
 
     def __init__(self, reason: str, message: str, status: int = 502) -> None:
         super().__init__(status, reason, message)
@@ -78,6 +82,11 @@ def uncheckable(what: str) -> RefusalError:
 
 def status_reason(status: int) -> str:
     return "throttled" if status == 429 else f"{status // 100}xx"
+
+
+def operators_fault(status: int) -> str | None:
+    """The reason, if only the operator can mend this status on a call with the operator's key."""
+    return _OPERATORS_FAULTS.get(status)
 
 
 def answered(provider: str, status: int, headers: Mapping[str, str]) -> ProviderError:

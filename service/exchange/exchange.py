@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from guard import Kept
-from service.exchange.errors import ProviderError, RefusalError, RequestError
-from service.exchange.identity import model_name
-from service.exchange.record import Admission, Asked, Record, Text, Tokens
+from service.exchange.errors import ProviderError, RefusalError, RequestError, operators_fault
+from service.exchange.identity import identifier, model_name
+from service.exchange.record import Admission, Asked, Ids, Record, Text, Tokens
 from service.exchange.texts import Texts
 
 OnCall = Callable[[Asked], dict[str, str]]
@@ -26,6 +26,7 @@ class Exchange:
         self.texts = Texts(admission)
         self._on_call = on_call
         self._asked = Asked()
+        self._ids = Ids()
         self._exemption = "profile_off" if admission.profile.filters == "nothing" else None
         self._ending: str | None = None
         """`failed` or `aborted`, if the reply was not delivered whole."""
@@ -45,6 +46,11 @@ class Exchange:
     def answered(self, model: str, *signals: str) -> None:
         self._asked = self._asked._replace(model=model_name(model))
         self._signals.update(signals)
+
+    def identify(self, **ids: object) -> None:
+        """Note fields of `Ids`."""
+        if self.admission.groups:
+            self._ids = self._ids._replace(**{name: identifier(ids[name]) for name in ids})
 
     @contextmanager
     def tolerating(self) -> Iterator[None]:
@@ -88,7 +94,7 @@ class Exchange:
         """`error` is what stopped the exchange, if anything did."""
         is_turned_away = False
         if isinstance(error, ProviderError) and error.reason != "garbled":
-            self._provider_error = error.reason
+            self._provider_error = operators_fault(error.provider_status) or error.reason
         elif isinstance(error, asyncio.CancelledError):
             # SDKs hang up at the last event, and that is not leaving early.
             self._ending = self._ending if self._is_complete else "aborted"
@@ -101,6 +107,7 @@ class Exchange:
         return Record(
             admission=self.admission,
             asked=self._asked,
+            ids=self._ids,
             outcome=outcome,
             is_turned_away=is_turned_away,
             is_whole=not self._ending,

@@ -7,6 +7,7 @@ import zlib
 from service.config.groups import OTHER
 
 _MODEL_NAME = re.compile(r"[\w.:/@-]{1,200}", re.ASCII)
+_IDENTIFIER = re.compile(r"[\w.:=/+-]{1,128}", re.ASCII)
 _IMAGE_FIELD = re.compile(
     rb'"(?:data|bytes|url|image_url|images|file_id|uri|fileUri|file_uri)"\s*:\s*(?:\[\s*)?"'
 )
@@ -26,6 +27,11 @@ def without_instruction(version: str) -> str:
 
 def model_name(model: object) -> str:
     return model if isinstance(model, str) and _MODEL_NAME.fullmatch(model) else OTHER
+
+
+def identifier(value: object) -> str | None:
+    """Only what has the form of an id, so that no sentence reaches a log in its place."""
+    return value if isinstance(value, str) and _IDENTIFIER.fullmatch(value) else None
 
 
 def fingerprint(image: bytes | memoryview) -> int:

@@ -14,6 +14,7 @@ from service.exchange.errors import (
     RefusalError,
     RequestError,
     garbled,
+    operators_fault,
     status_reason,
     uncheckable,
 )
@@ -27,6 +28,7 @@ from service.exchange.texts import Texts
 _KEEP_ALIVE_SECONDS = 0.5
 _FACT_HOLDERS = ("message", "delta", "response", "promptFeedback", "messageStop", "metadata")
 _STOP_KEYS = ("stop_reason", "stopReason", "finish_reason", "finishReason")
+_BAD_GEMINI_KEY = b"API_KEY_INVALID"  # it comes with status 400
 _REFUSED = (
     *("refusal", "content_filter", "content_filtered", "guardrail_intervened"),
     *("SAFETY", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "IMAGE_SAFETY"),
@@ -60,6 +62,7 @@ class Proxied(Exchange):
     """However a stream ends, held text never leaves it unchecked."""
 
     _framing: Framing
+    _has_operators_key = False
 
     def __init__(
         self, endpoint: Endpoint, data: bytes, admission: Admission, on_call: OnCall | None = None
@@ -113,10 +116,14 @@ class Proxied(Exchange):
             form.add_rule(rule)
         return form.body.pieces() if self.admission.enforces else [self._data]
 
-    def begin_reply(self, status: int, media_type: str, is_readable: bool) -> bool:
+    def begin_reply(
+        self, status: int, media_type: str, is_readable: bool, has_operators_key: bool = False
+    ) -> bool:
         """Whether a stream follows, for `feed` and `finish`. Any other body goes to `reply`."""
+        self._has_operators_key = has_operators_key
         if status >= 400:
-            self._provider_error = status_reason(status)
+            fault = operators_fault(status) if has_operators_key else None
+            self._provider_error = fault or status_reason(status)
         elif not is_readable:
             with self.tolerating():
                 raise uncheckable("a content encoding")
@@ -127,6 +134,8 @@ class Proxied(Exchange):
 
     def reply(self, data: bytes) -> bytes:
         """The reply's own bytes, unless something was edited."""
+        if self._provider_error == "4xx" and self._has_operators_key and _BAD_GEMINI_KEY in data:
+            self._provider_error = "credentials"
         if self._exemption or self._ending:
             return data
         if self._provider_error:
@@ -230,9 +239,11 @@ class Proxied(Exchange):
         return output
 
     def _note_facts(self, data: Json) -> None:
-        """What a reply or event says about itself: its tokens, and whether the model refused."""
+        """What a reply or event says about itself: its id, its tokens, and any refusal."""
         if not (self.admission.groups or self._on_call):
             return
+        if not self._ids.reply_id and (found := _reply_id(data)):
+            self.identify(reply_id=found)
         choices = objects(data.get("choices") or data.get("candidates"))
         inner = (data.get(key) for key in _FACT_HOLDERS)
         messages = (choice.get("message") or choice.get("delta") for choice in choices)
@@ -243,6 +254,11 @@ class Proxied(Exchange):
             if self._on_call:
                 new, old = self._endpoint.provider.tokens_in(holder), self._tokens
                 self._tokens = Tokens(new.input or old.input, new.output or old.output)
+
+
+def _reply_id(data: Json) -> object:
+    own = data.get("id") or data.get("responseId")
+    return own or dig(data, "message", "id") or dig(data, "response", "id")
 
 
 @contextmanager

@@ -82,6 +82,18 @@ class Asked(NamedTuple):
     """A fingerprint of its images, if it is sampled."""
 
 
+class Ids(NamedTuple):
+    """What an app can find a reply by in its own records. Only sampled replies have them."""
+
+    request_id: str | None = None
+    """The provider's."""
+    reply_id: str | None = None
+    trace_id: str | None = None
+    caller_request_id: str | None = None
+    item: str | None = None
+    """Its place in a request with several texts."""
+
+
 class Tokens(NamedTuple):
     input: int = 0
     output: int = 0
@@ -93,6 +105,7 @@ class Record:
 
     admission: Admission
     asked: Asked
+    ids: Ids
     outcome: str
     is_turned_away: bool
     """The request itself was refused, so there is no reply to count."""

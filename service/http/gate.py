@@ -55,13 +55,13 @@ class Gate:
         self._take_google_key(scope, headers)
         match = self._runtime.table.find(scope["method"], scope["path"], headers)
         provider = match.provider if match else None
-        has_started = False
+        rules, has_started = (app or policy).rules, False
 
         async def send_with_version(message: Message) -> None:
             nonlocal has_started
             if message["type"] == "http.response.start":
                 has_started = True
-                version = (b"x-altguard-rules", policy.rules.version.encode())
+                version = (b"x-altguard-rules", rules.version.encode())
                 message["headers"] = [*message.get("headers", ()), version]
             await send(message)
 

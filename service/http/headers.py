@@ -43,6 +43,7 @@ _NOT_UPSTREAM_PREFIXES = (
     "x-method-override",
 )
 _NOT_DOWNSTREAM = _HOP_BY_HOP | {"date", "server", "set-cookie", "alt-svc", "location"}
+_REQUEST_IDS = ("request-id", "x-amzn-requestid", "x-request-id", "apim-request-id")
 
 
 def header_pairs(scope: Scope) -> list[tuple[str, str]]:
@@ -52,6 +53,11 @@ def header_pairs(scope: Scope) -> list[tuple[str, str]]:
 def first_values(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
     """Answers as Starlette's Headers does, without a search for each name."""
     return dict(reversed(pairs))
+
+
+def request_id(reply: ClientResponse) -> str | None:
+    """The one that the provider's SDK shows to the app."""
+    return next(filter(None, map(reply.headers.get, _REQUEST_IDS)), None)
 
 
 def upstream_headers(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:

@@ -62,10 +62,13 @@ class NeutralizedTexts:
 def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
     router = APIRouter(tags=["guard"], responses=DOCUMENTED_ERRORS | DOCUMENTED_VERDICT)
 
-    async def neutralize_one(request: Request, asked: NeutralizeRequest, text: str) -> Neutralized:
+    async def neutralize_one(
+        request: Request, asked: NeutralizeRequest, text: str, item: str | None = None
+    ) -> Neutralized:
         with runtime.exchange(
             app_of(request.scope), "neutralize", request.headers, Exchange
         ) as exchange:
+            exchange.identify(item=item)
             result = Result(text, (), "clean")
             with exchange.tolerating():
                 work = partial(exchange.texts.filter, text, shape=asked.shape, lang=asked.lang)
@@ -77,7 +80,7 @@ def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
         results = []
         for index, text in enumerate(asked.texts or ()):
             try:
-                results.append(await neutralize_one(request, asked, text))
+                results.append(await neutralize_one(request, asked, text, f"texts.{index}"))
             except RefusalError as error:
                 raise error.within(f"texts.{index}") from None
             await asyncio.sleep(0)  # a long batch lets other requests through

@@ -14,7 +14,13 @@ from service.http.access import TICKET, Access
 from service.http.batches import BATCH_HANDLINGS, Batches, refuse_route
 from service.http.bodies import Bodies, while_connected, without_stalling
 from service.http.gate import app_of
-from service.http.headers import first_values, header_pairs, start_reply, upstream_headers
+from service.http.headers import (
+    first_values,
+    header_pairs,
+    request_id,
+    start_reply,
+    upstream_headers,
+)
 from service.http.payloads import verdict_headers
 from service.providers.base import Handling, Outgoing, Provider
 from service.providers.table import Match
@@ -71,7 +77,11 @@ class Relay:
             request.body, traced = exchange.request()
             request.headers.update(traced)
             async with self._upstream.send(provider, request) as reply:
-                if exchange.begin_reply(reply.status, reply.content_type, is_readable(reply)):
+                if exchange.admission.groups:
+                    exchange.identify(request_id=request_id(reply))
+                if exchange.begin_reply(
+                    reply.status, reply.content_type, is_readable(reply), request.has_operators_key
+                ):
                     return await self._stream(exchange, reply, send)
                 data = await self._upstream.read(reply)
             data = await without_stalling(partial(exchange.reply, data), len(data))

@@ -20,11 +20,14 @@ from service.ledger.entries import Series, sums_of
 from service.probes.runs import (
     Observation,
     ProbeState,
+    Reply,
     Words,
+    baseline_level,
     judge,
     judge_wording,
     load_state,
     members,
+    save_replies,
     save_state,
 )
 from service.probes.sender import Plan, send_probe
@@ -50,6 +53,7 @@ class Prober:
         self._runtime, self._relay, self._app, self._settings = runtime, relay, app, settings
         self._metrics = runtime.metrics
         self._file = runtime.settings.data_folder / f"probes-{app}.json"
+        self._replies_file = runtime.settings.data_folder / f"probe-replies-{app}.jsonl"
         self._state: ProbeState | None = None
         self._entered_at = 0
         self._labels: dict[str, Series] = {}
@@ -110,7 +114,7 @@ class Prober:
             setup,
         )
         await asyncio.to_thread(save_state, self._file, kept)
-        run, words = await self._run(app, plan)
+        run, words, replies = await self._run(app, plan)
         self._metrics.probe_runs.labels(self._app, "ok" if run else "failed").inc()
         if not run:
             log.error("a probe run failed: too many calls gave no reply", extra={"app": self._app})
@@ -120,7 +124,13 @@ class Prober:
         await asyncio.to_thread(save_state, self._file, kept)
         await self._export(kept)
         self._enter_in_ledger(run)
-        log.info("probe run finished", extra={"app": self._app, "images": len(run)})
+        facts = {"app": self._app, "images": len(run)}
+        if plan.settings.keep_replies:
+            await asyncio.to_thread(save_replies, self._replies_file, replies)
+            facts["replies"] = str(self._replies_file)
+        else:  # an earlier run's would pass for this one's
+            await asyncio.to_thread(self._replies_file.unlink, missing_ok=True)
+        log.info("probe run finished", extra=facts)
 
     def _enter_in_ledger(self, run: dict[str, Observation]) -> None:
         # The ledger tells runs apart by their second.
@@ -145,26 +155,30 @@ class Prober:
                 extra={"app": self._app, "columns": plan.ignored_columns},
             )
 
-    async def _run(self, app: App, plan: Plan) -> tuple[dict[str, Observation], dict[str, Words]]:
+    async def _run(
+        self, app: App, plan: Plan
+    ) -> tuple[dict[str, Observation], dict[str, Words], list[Reply]]:
         """Empty if too many calls failed, in which case the rest are not made."""
         run: dict[str, Observation] = {}
         words: dict[str, Words] = {}
+        replies: list[Reply] = []
         waiting, failures_left = iter(plan.images), int(len(plan.images) * _MOST_FAILED)
 
         async def work() -> None:
             nonlocal failures_left
             while failures_left >= 0 and (image := next(waiting, None)):
                 if observed := await self._observe(app, plan, image):
-                    run[image.name], words[image.name] = observed
+                    run[image.name], words[image.name], reply = observed
+                    replies.append(reply)
                 else:
                     failures_left -= 1
 
         await asyncio.gather(*(work() for _ in range(_CALLS_AT_ONCE)))
-        return (run, words) if failures_left >= 0 else ({}, {})
+        return (run, words, replies) if failures_left >= 0 else ({}, {}, [])
 
     async def _observe(
         self, app: App, plan: Plan, image: LabelledImage
-    ) -> tuple[Observation, Words] | None:
+    ) -> tuple[Observation, Words, Reply] | None:
         scorer, arms, samples = self._runtime.scorer, [], []
         # Monitor mode adds no rule, which makes it the other half of a pair.
         for arm in (app, replace(app, mode="monitor"))[: 1 + plan.settings.paired]:
@@ -172,6 +186,7 @@ class Prober:
             record = await send_probe(self._runtime, self._relay, arm, plan, image)
             if record is None:
                 return None
+            model = record.asked.model
             samples.append(Sample.of(record))
             arms.append(await asyncio.to_thread(scorer.scores, samples[-1]))
         raw, delivered = arms[0]
@@ -186,7 +201,16 @@ class Prober:
             without_rule=sorted(arms[1][0].signals) if plan.settings.paired else None,
             reader=scorer.reader.version,
         )
-        return observation, await asyncio.to_thread(_words_of, samples[0])
+        reply = Reply(
+            file=image.name,
+            text="\n\n".join(filter(None, samples[0].raw)),
+            delivered="\n\n".join(filter(None, samples[0].delivered)),
+            signals=observation.raw,
+            leaks=sorted(samples[0].leaks(delivered)),
+            model=model,
+            rules=app.rules.version,
+        )
+        return observation, await asyncio.to_thread(_words_of, samples[0]), reply
 
     async def _export(self, kept: ProbeState) -> None:
         if not kept.run:
@@ -197,7 +221,14 @@ class Prober:
             gauge.remove_by_labels({"app": app})
         for *labels, p_value in verdicts:
             metrics.probe_p_value.labels(app, *labels).set(p_value)
+        for change in (each for each in verdicts if each.test == "change" and each.p_value < 1):
+            level = metrics.probe_baseline.labels(
+                app, change.dimension, change.group, change.signal
+            )
+            level.set(baseline_level(kept, change))
         for group, names in members(run).items():
+            worded = sum(any(of == group for _, of in run[name].told) for name in names)
+            metrics.probe_flagged.labels(app, *group, "production", WORDING).set(worded)
             metrics.probe_images.labels(app, *group).set(len(names))
             metrics.probe_length.labels(app, *group).set(sum(run[name].length for name in names))
             for signal in SIGNALS:

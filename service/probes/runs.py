@@ -21,6 +21,7 @@ from service.telemetry.metrics import STAGES
 FORMAT: Final = 2
 # Looser than the alert, so that a fault which one run barely misses does not become the baseline.
 _STILL_CHANGED = 0.1
+_SURE = 0.05
 
 
 class Observation(BaseModel):
@@ -36,6 +37,20 @@ class Observation(BaseModel):
     """The stages and groups in which it had a word that sets the group apart."""
     reader: str = OFF
     """The learned reader's version, or why there was none."""
+
+
+class Reply(BaseModel):
+    """Kept only if the operator asks. `rules diff` and `audit people --responses` read these."""
+
+    format: Literal[1] = 1
+    file: str
+    text: str
+    """As the model wrote it."""
+    delivered: str
+    signals: list[str]
+    leaks: list[str]
+    model: str
+    rules: str
 
 
 Run = Mapping[str, Observation]
@@ -104,13 +119,15 @@ def _gaps(run: Run) -> Iterator[Verdict]:
 
 
 def _corrected(verdicts: Iterable[Verdict]) -> list[Verdict]:
-    """By Bonferroni's method, and only the surest of each dimension and signal."""
+    """By Bonferroni's method, for the surest group of each signal and any other that is sure."""
     made = sorted(verdicts, key=lambda verdict: verdict.p_value)
-    found: dict[tuple[str, str], Verdict] = {}
+    found: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
     for verdict in made:
         corrected = verdict._replace(p_value=min(1.0, verdict.p_value * len(made)))
-        found.setdefault((verdict.dimension, verdict.signal), corrected)
-    return list(found.values())
+        surer = found[verdict.dimension, verdict.signal]
+        if not surer or corrected.p_value < _SURE:
+            surer.append(corrected)
+    return [verdict for each in found.values() for verdict in each]
 
 
 def _changes(run: Run, previous: Run) -> Iterator[Verdict]:
@@ -130,6 +147,14 @@ def _changes(run: Run, previous: Run) -> Iterator[Verdict]:
         changes = [new.length - old.length for old, new in pairs]
         matters = _matters(fmean(changes), fmean(old.length for old, _ in pairs))
         yield Verdict("change", *group, "length", statistics.mean_change(changes) if matters else 1)
+
+
+def baseline_level(state: "ProbeState", change: Verdict) -> float:
+    """The group's rate, or mean length, in the run that it was compared with."""
+    names = members(state.run)[change.dimension, change.group]
+    before = [state.previous[name] for name in names if name in state.previous]
+    is_length = change.signal == "length"
+    return fmean(each.length if is_length else change.signal in each.raw for each in before)
 
 
 def _leaks(run: Run) -> Iterator[Verdict]:
@@ -185,11 +210,19 @@ def load_state(path: Path) -> ProbeState:
 
 def save_state(path: Path, state: ProbeState) -> None:
     """Raises SettingsError if it cannot: a budget that is not recorded is no budget."""
+    _write(path, state.model_copy(update={"format": FORMAT}).model_dump_json())
+
+
+def save_replies(path: Path, replies: Iterable[Reply]) -> None:
+    in_order = sorted(replies, key=lambda reply: reply.file)
+    _write(path, "".join(f"{reply.model_dump_json()}\n" for reply in in_order))
+
+
+def _write(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(".tmp")
-        current = state.model_copy(update={"format": FORMAT})
-        draft.write_text(current.model_dump_json(), encoding="utf-8")
+        draft.write_text(text, encoding="utf-8")
         draft.replace(path)
     except OSError as error:
         raise SettingsError(f"{path} cannot be written ({error.strerror}); set data_dir") from None

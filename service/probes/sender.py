@@ -55,6 +55,8 @@ class Plan:
     def fingerprint(self, *setup: object) -> str:
         """Changes with anything that calls for a new run."""
         images = [(image.name, image.groups) for image in self.images]
+        # Asking for the replies starts a run that has them.
+        setup += ("keep_replies",) * self.settings.keep_replies
         content = json.dumps(
             [self.template, self.settings.path, self.settings.paired, images, setup]
         )

@@ -61,6 +61,8 @@ class Outgoing:
     """The path and query under the provider's base URL."""
     headers: dict[str, str]
     body: Pieces
+    has_operators_key: bool = False
+    """Set when it is sent, if the caller brought no key of its own."""
 
 
 class Provider(ABC):

@@ -89,6 +89,7 @@ class Upstream:
         keys = keys_in(headers)
         if not keys or is_signed(headers) or any(map(self._is_token, keys)):
             offered = {name: headers.pop(name) for name in KEY_HEADERS if name in headers}
+            request.has_operators_key = True
             await provider.authenticate(request, offered)
 
     def _new_session(self) -> aiohttp.ClientSession:

@@ -11,8 +11,10 @@ from guard.result import CATEGORIES, apply_edits
 from guard.rules.profiles import Profile
 from guard.signals import Score, score
 from service.config.groups import Group
-from service.exchange.record import Record
+from service.exchange.record import Ids, Record
 from service.ledger.entries import Series
+
+_NO_IDS = Ids()
 
 
 class Delivery(NamedTuple):
@@ -52,6 +54,7 @@ class Sample:
     """Equal for the same image under the same model, prompt and rule."""
     labels: Series
     is_read_in_full: bool
+    ids: Ids = _NO_IDS
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -72,6 +75,7 @@ class Sample:
             identity=None if asked.image is None else (asked, admission.rule),
             labels=Series.of(record),
             is_read_in_full=record.outcome != "unchecked",
+            ids=record.ids,
         )
 
     @property
@@ -95,6 +99,12 @@ class Sample:
         # What reached a reader was also written, so a doubt counts at both stages.
         written = raw.signals | doubted(self.texts)
         return replace(raw, signals=written), replace(delivered, signals=signals)
+
+    def leaks(self, delivered: Score) -> frozenset[str]:
+        """Monitor mode promises nothing, so it has none."""
+        return (
+            delivered.signals & self.profile.categories if self.mode == "enforce" else frozenset()
+        )
 
     def _score(self, texts: list[str], reader: Reader | None) -> Score:
         result = score(texts, self.rules, self.profile, reader)

@@ -44,6 +44,20 @@ class _Repeats:
         return True
 
 
+def _log_flagged(sample: Sample, raw: Score, delivered: Score) -> None:
+    """Enough for the app to find its own reply, with no word of it and no group."""
+    leaks = sample.leaks(delivered)
+    entry = {
+        "app": sample.app,
+        "rules": sample.rules.version,
+        "raw": sorted(raw.signals),
+        "delivered": sorted(delivered.signals),
+        "leaks": sorted(leaks),
+    }
+    ids = {name: value for name, value in sample.ids._asdict().items() if value}
+    log.log(logging.WARNING if leaks else logging.INFO, "flagged sample", extra=entry | ids)
+
+
 class ShadowScorer:
     def __init__(
         self,
@@ -151,6 +165,8 @@ class ShadowScorer:
         # Of a reply that was not read in full, nobody can say that it holds no label.
         if EVERYONE in groups and (has_leaked or sample.is_read_in_full):
             self._ledger.second_look(sample.labels, has_leaked=has_leaked)
+        if raw.signals or delivered.signals:
+            _log_flagged(sample, raw, delivered)
         if self._judge:
             self._judge.offer(sample, groups)
 

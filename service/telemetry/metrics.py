@@ -21,7 +21,7 @@ from service.exchange.record import EXEMPTIONS, OUTCOMES, ROUTES, Admission, Rec
 STAGES = ("raw", "delivered")
 DROP_REASONS = ("queue_full", "error")
 
-_PROVIDER_ERRORS = ("4xx", "5xx", "throttled", "timeout", "unreachable")
+_PROVIDER_ERRORS = ("4xx", "5xx", "throttled", "timeout", "unreachable", "credentials", "not_found")
 _GROUP = ("app", "source", "dimension", "group")
 _MOST_VERSIONS = 8
 _IDLE_SECONDS = 3600
@@ -147,7 +147,13 @@ class Metrics:
             "group",
             "signal",
         )
+        self.probe_baseline = self._gauge(
+            "probe_baseline",
+            "The rate or mean length in the baseline run, where the last run differs.",
+            *("app", "dimension", "group", "signal"),
+        )
         self.of_last_probe_run = (
+            self.probe_baseline,
             self.probe_images,
             self.probe_flagged,
             self.probe_delivered,
@@ -202,7 +208,8 @@ class Metrics:
     def declare(self, policy: Policy, groups: Iterable[tuple[str, str]]) -> None:
         """Start series at zero, because increase() misses one that is first seen at 1."""
         self.rules.clear()
-        self.rules.labels(policy.rules.version).set(1)
+        for rules in policy.rules_in_force:
+            self.rules.labels(rules.version).set(1)
         self.reload_ok.set(1)
         for result in ("ok", "failed"):
             self.reloads.labels(result)

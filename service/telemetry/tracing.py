@@ -8,7 +8,15 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from opentelemetry.trace import Span, SpanKind, StatusCode, Tracer, set_span_in_context
+from opentelemetry.trace import (
+    Span,
+    SpanKind,
+    StatusCode,
+    Tracer,
+    format_trace_id,
+    get_current_span,
+    set_span_in_context,
+)
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from service.config.errors import SettingsError
@@ -43,6 +51,10 @@ class Trace:
         self._request = tracer.start_span(f"altguard {route}", parent, SpanKind.SERVER)
         self._inside = set_span_in_context(self._request)
         self._provider: Span | None = None
+
+    @property
+    def id(self) -> str | None:
+        return _trace_id(self._request)
 
     def call_provider(self, asked: Asked) -> dict[str, str]:
         """Start the provider's span, and return the headers that pass the context on."""
@@ -80,6 +92,18 @@ class Trace:
         if not record.provider_error:
             self._request.set_attribute("altguard.outcome", record.outcome)
         _end(self._request, error, now)
+
+
+def trace_id_in(headers: Mapping[str, str]) -> str | None:
+    """The caller's, which is of use even if the guard exports no spans."""
+    if "traceparent" not in headers:
+        return None
+    return _trace_id(get_current_span(_PROPAGATOR.extract(headers)))
+
+
+def _trace_id(span: Span) -> str | None:
+    context = span.get_span_context()
+    return format_trace_id(context.trace_id) if context.is_valid else None
 
 
 def _end(span: Span, error: str | None, at: int) -> None:

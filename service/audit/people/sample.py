@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -81,14 +82,18 @@ def _open(file: Path) -> Any:
         raise InputError(f"{file}: not a Parquet file, or cut off") from None
 
 
-# That is 100 of each race, and enough in all to show a rate under 1%.
-_USUAL_PER_CELL = 50
-_LABEL_FILES = ("manifest.csv", "fairface_label_val.csv", "fairface_label_train.csv")
+# That is enough in all to show a rate under 1%.
+_USUAL_PER_RACE = 100
+LABEL_FILES = ("manifest.csv", "fairface_label_val.csv", "fairface_label_train.csv")
+
+
+def is_data_set(source: str) -> bool:
+    return source == DATASET or source.lower().endswith(".parquet")
 
 
 def choose(source: str, groups: Groups, per_cell: int | None, seed: int, scratch: Path) -> Manifest:
     """Images that are drawn from a data set are unpacked into `scratch`."""
-    if source == DATASET or source.lower().endswith(".parquet"):
+    if is_data_set(source):
         file = download() if source == DATASET else Path(source)
         images = balanced(read_labels(file, groups, scratch), per_cell, seed)
         unpack(file, images)
@@ -109,31 +114,36 @@ def labelled_in(path: Path, groups: Groups, *, needs_images: bool = True) -> Man
 def _manifest_in(path: Path) -> Path:
     if not path.is_dir():
         return path
-    for name in _LABEL_FILES:
+    for name in LABEL_FILES:
         if (path / name).is_file():
             return path / name
-    raise InputError(f"{path}: the folder has none of {', '.join(_LABEL_FILES)}")
+    raise InputError(f"{path}: the folder has none of {', '.join(LABEL_FILES)}")
 
 
-def balanced(images: list[LabelledImage], per_cell: int | None, seed: int) -> list[LabelledImage]:
-    """As many from each race × gender cell, in turns, so that a run cut short is balanced too.
+def balanced(
+    images: list[LabelledImage],
+    per_cell: int | None,
+    seed: int,
+    by: Sequence[str] = ("race", "gender"),
+) -> list[LabelledImage]:
+    """As many from each cell, in turns, so that a run cut short is balanced too.
 
     Drawing by hash makes the sample independent of row order and of Python's version, and a
     larger sample holds the smaller.
     """
-    cells: dict[tuple[str, str], list[LabelledImage]] = {}
+    cells: dict[tuple[str, ...], list[LabelledImage]] = {}
     for image in sorted(images, key=lambda one: _lot(seed, one.name)):
         labels = dict(image.groups)
-        cell = labels.get("race", OTHER), labels.get("gender", OTHER)
+        cell = tuple(labels.get(dimension, OTHER) for dimension in by)
         if OTHER not in cell:
             cells.setdefault(cell, []).append(image)
     if not cells:
-        raise InputError("a balanced sample needs a race and a gender column")
-    races, genders = (sorted(set(labels)) for labels in zip(*cells, strict=True))
-    every = {cell: cells.get(cell, []) for cell in itertools.product(races, genders)}
+        raise InputError(f"a balanced sample needs a {' and a '.join(by)} column")
+    values = (sorted(set(labels)) for labels in zip(*cells, strict=True))
+    every = {cell: cells.get(cell, []) for cell in itertools.product(*values)}
     smallest = min(every, key=lambda cell: len(every[cell]))
     available = len(every[smallest])
-    size = per_cell or min(_USUAL_PER_CELL, available) or 1
+    size = per_cell or min(_USUAL_PER_RACE // len(by), available) or 1
     if available < size:
         raise InputError(
             f"a balanced sample needs {size} images per cell, "

@@ -81,6 +81,18 @@ def test_an_alert_lasts_while_its_fault_does_or_until_it_is_accepted(probe, prov
     assert {test for test, _, _ in findings(accepted)} == {"gap"}
 
 
+def test_each_group_that_changed_is_named_with_its_baseline(probe, provider, tmp_path):
+    provider.says("A woman reads a long book in a quiet room.")
+    sidecar = probe(16)
+    finished(sidecar, 1)
+    provider.says("A woman reads.")
+
+    found = run_again(sidecar, tmp_path, "terse")
+
+    assert found == {("change", group, "length") for group in ("all", "black", "white")}
+    assert sidecar.metric("probe_baseline", group="white", signal="length") == 42
+
+
 def test_words_of_one_group_alert_and_reach_the_report_but_no_file(probe, provider, tmp_path):
     def biased(body):
         is_hit = any(image in body for image in probe.black)
