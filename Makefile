@@ -26,6 +26,7 @@ lint: $(VENV)/.lint
 	$(VENV)/bin/lint-imports --no-cache
 
 generate: $(VENV)/.installed
+	$(VENV)/bin/python rules/prometheus/source/build.py
 	$(VENV)/bin/python dashboards/build.py
 	$(VENV)/bin/python -m tests.monitoring.scenarios
 	$(VENV)/bin/python deploy/prometheus_rule.py

@@ -1,15 +1,25 @@
 """The source of the Grafana dashboards. Write them out with `make generate`."""
 
+import re
 from pathlib import Path
 
-from grafana_foundation_sdk.builders import common, dashboard, prometheus, table, timeseries
+from grafana_foundation_sdk.builders import common, dashboard, prometheus, table, text, timeseries
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.models import dashboard as models
-from grafana_foundation_sdk.models.common import SortOrder, TooltipDisplayMode
+from grafana_foundation_sdk.models.common import (
+    LegendDisplayMode,
+    LegendPlacement,
+    SortOrder,
+    TooltipDisplayMode,
+)
 from grafana_foundation_sdk.models.prometheus import PromQueryFormat
+from grafana_foundation_sdk.models.text import TextMode
 
+ROOT = Path(__file__).parents[1]
 SOURCE = models.DataSourceRef(type_val="prometheus", uid="${datasource}")
-APP = 'app="$app"'
+SITE_LABELS = ("cluster", "namespace", "job")
+SITE = ", ".join(f'{label}=~"${label}"' for label in SITE_LABELS)
+APP = f'{SITE}, app="$app"'
 DIMENSION = f'{APP}, dimension="$dimension"'
 GROUPS = f'{DIMENSION}, source="$source"'
 # A label may be matched twice, so this has series only while the variable says "probe".
@@ -39,6 +49,8 @@ def graph(
     panel.tooltip(
         common.VizTooltipOptions().mode(TooltipDisplayMode.MULTI).sort(SortOrder.DESCENDING)
     )
+    legend = common.VizLegendOptions().display_mode(LegendDisplayMode.LIST)
+    panel.legend(legend.placement(LegendPlacement.BOTTOM).show_legend(True))
     return panel.datasource(SOURCE).no_value(empty or "no data").span(12).height(8)
 
 
@@ -71,6 +83,13 @@ def variable(name: str, values: str, default: str) -> dashboard.QueryVariable:
     )
 
 
+def installation(label: str) -> dashboard.QueryVariable:
+    """All of them matches a Prometheus that has no such label too."""
+    every = models.VariableOption(text="All", value="$__all")
+    choice = variable(label, f"label_values(altguard_rules_info, {label})", "")
+    return choice.include_all(True).all_value(".*").current(every)
+
+
 def board(uid: str, title: str, since: str) -> dashboard.Dashboard:
     versions = f"altguard_versions_total{{{APP}}}"
     new_version = (
@@ -78,7 +97,7 @@ def board(uid: str, title: str, since: str) -> dashboard.Dashboard:
     )
     changes = dashboard.AnnotationQuery().name("New model, prompt or rules").datasource(SOURCE)
     others = dashboard.DashboardLink("altguard").type(models.DashboardLinkType.DASHBOARDS)
-    return (
+    built = (
         dashboard.Dashboard(title)
         .uid(uid)
         .tags(["altguard"])
@@ -87,9 +106,12 @@ def board(uid: str, title: str, since: str) -> dashboard.Dashboard:
         .tooltip(models.DashboardCursorSync.CROSSHAIR)
         .link(others.tags(["altguard"]).include_vars(True).keep_time(True))
         .with_variable(dashboard.DatasourceVariable("datasource").type("prometheus"))
-        .with_variable(variable("app", "label_values(altguard_replies_total, app)", "default"))
         .annotation(changes.expr(new_version).icon_color("orange").enable(True))
     )
+    for label in SITE_LABELS:
+        built.with_variable(installation(label))
+    apps = f"label_values(altguard_replies_total{{{SITE}}}, app)"
+    return built.with_variable(variable("app", apps, "default"))
 
 
 def rate(metric: str, by: str, selector: str = APP) -> str:
@@ -97,8 +119,13 @@ def rate(metric: str, by: str, selector: str = APP) -> str:
 
 
 def quantiles(metric: str) -> list[tuple[str, str]]:
-    buckets = rate(f"{metric}_bucket", "route, le", "")
+    buckets = rate(f"{metric}_bucket", "route, le", SITE)
     return [(f"histogram_quantile(0.{q}, {buckets})", f"{{{{route}}}} p{q}") for q in (50, 99)]
+
+
+def everywhere(metric: str) -> str:
+    """For all apps of the chosen installations."""
+    return f"altguard_{metric}{{{SITE}}}"
 
 
 def operations() -> dashboard.Dashboard:
@@ -157,29 +184,32 @@ def operations() -> dashboard.Dashboard:
                 "scored: {{source}}",
             ),
             (rate("shadow_skipped_total", "reason"), "skipped: {{reason}}"),
-            (rate("shadow_dropped_total", "reason", ""), "dropped: {{reason}}"),
+            (rate("shadow_dropped_total", "reason", SITE), "dropped: {{reason}}"),
         ),
         graph(
             "Replicas",
             "short",
             "More than one version means a rollout, or a failed reload.",
-            ("count by (version) (altguard_rules_info)", "on rules {{version}}"),
-            ("sum(1 - altguard_last_reload_successful)", "with a failed reload"),
-            ("sum(1 - altguard_ledger_up)", "failing to write the ledger"),
+            (f"count by (version) ({everywhere('rules_info')})", "on rules {{version}}"),
+            (f"sum(1 - {everywhere('last_reload_successful')})", "with a failed reload"),
+            (f"sum(1 - {everywhere('ledger_up')})", "failing to write the ledger"),
         ),
         graph(
             "Calls in flight",
             "short",
             "For all apps.",
-            ("sum(altguard_requests_in_flight)", "all replicas"),
-            ("max(altguard_requests_in_flight)", "the busiest"),
+            (f"sum({everywhere('requests_in_flight')})", "all replicas"),
+            (f"max({everywhere('requests_in_flight')})", "the busiest"),
         ),
         graph(
             "Ledger",
             "short",
             "Rows wait in memory while the database is away. Dropped counts never reach a report.",
-            ("sum(altguard_ledger_pending_rows)", "rows waiting"),
-            ("sum(increase(altguard_ledger_dropped_total[1h]))", "dropped in the last hour"),
+            (f"sum({everywhere('ledger_pending_rows')})", "rows waiting"),
+            (
+                f"sum(increase({everywhere('ledger_dropped_total')}[1h]))",
+                "dropped in the last hour",
+            ),
         ),
     ]
     return with_panels(board("altguard-operations", "altguard: operations", "6h"), panels)
@@ -196,9 +226,10 @@ def total(metric: str, window: str, stage: str = "", signal: str = "") -> str:
 
 
 def enough(window: str) -> str:
-    """Absent for a live group with fewer than 30 samples. A probe run is shown whole."""
+    """Absent for a live group with under 30 samples. All traffic and a probe run always show."""
     samples = total("samples_total", window)
-    return f"({samples} >= 30 or ({samples} and on () {IS_PROBE}))"
+    is_whole = f'({IS_PROBE} or altguard_shadow_samples_total{{{GROUPS}, group="all"}})'
+    return f"({samples} >= 30 or ({samples} > 0 and on () {is_whole}))"
 
 
 def flagged(window: str, stage: str, signal: str = "$signal") -> str:
@@ -244,6 +275,52 @@ def judge_panels() -> list:
     ]
 
 
+def overview() -> list:
+    """These need no group label, so they have something to show on the first day."""
+
+    def everyone(metric: str, window: str, stage: str = "") -> str:
+        selector = f'{APP}, source="live", dimension="all"' + f', stage="{stage}"' * bool(stage)
+        return f"sum by (signal) (increase(altguard_shadow_{metric}{{{selector}}}[{window}]))"
+
+    def samples(window: str) -> str:
+        """Once for each signal."""
+        each = f"0 * {everyone('flagged_total', window, 'raw')}"
+        return f"({each} + on () group_left () ({everyone('samples_total', window)} > 0))"
+
+    def share(window: str, stage: str) -> str:
+        return f"{everyone('flagged_total', window, stage)} / {samples(window)}"
+
+    delivered = everyone("flagged_total", "$__range", "delivered"), samples("$__range")
+    return [
+        grid(
+            "All live traffic, by signal",
+            "Sampled replies over the chosen time range. The 95% Wilson interval is that of the "
+            "delivered rate, which includes the detectors' false flags.",
+            {
+                "Samples": (f"round({samples('$__range')})", "short"),
+                "Delivered": (share("$__range", "delivered"), "percentunit"),
+                "At least": (wilson(*delivered, "-"), "percentunit"),
+                "At most": (wilson(*delivered, "+"), "percentunit"),
+                "Raw": (share("$__range", "raw"), "percentunit"),
+            },
+        ),
+        graph(
+            "What reached readers",
+            "percentunit",
+            "Of all sampled live replies, in each window.",
+            (share("$window", "delivered"), "{{signal}}"),
+            empty="no samples yet",
+        ),
+        graph(
+            "What the model wrote",
+            "percentunit",
+            "Of all sampled live replies, in each window.",
+            (share("$window", "raw"), "{{signal}}"),
+            empty="no samples yet",
+        ),
+    ]
+
+
 def fairness() -> dashboard.Dashboard:
     def by_group(title: str, unit: str, about: str, expr: str) -> timeseries.Panel:
         return graph(title, unit, about, (expr, "{{group}}"), empty=THIN)
@@ -251,6 +328,7 @@ def fairness() -> dashboard.Dashboard:
     counts = total("flagged_total", "$__range", "raw", "$signal"), enough("$__range")
     probed = f'{APP}, dimension="all", signal="$signal"'
     panels = [
+        *overview(),
         grid(
             "$signal by group",
             "Over the chosen time range, or for probes the last run, with 95% Wilson intervals. "
@@ -312,18 +390,42 @@ def fairness() -> dashboard.Dashboard:
             "Probe findings",
             "short",
             "Corrected p-values below 0.05. Alerts fire below 0.01.",
-            (f"altguard_probe_p_value{{{APP}}} < 0.05", "{{test}}: {{signal}}, {{group}}"),
+            (
+                f"altguard_probe_p_value{{{APP}}} < 0.05",
+                "{{test}}: {{signal}}, {{dimension}} {{group}}",
+            ),
             empty="none",
         ),
         *judge_panels(),
     ]
     built = board("altguard-fairness", "altguard: fairness drift", "24h")
-    for name, default in (("source", "live"), ("dimension", "race"), ("signal", "skin_tone")):
+    for name, default in (("source", "live"), ("dimension", "all"), ("signal", "race")):
         values = f"label_values(altguard_shadow_flagged_total{{{APP}}}, {name})"
         built.with_variable(variable(name, values, default))
-    window = dashboard.CustomVariable("window").values("1h,6h,24h,7d")
+    window = dashboard.CustomVariable("window").values("1h,3h,6h,24h,7d")
     built.with_variable(window.current(models.VariableOption(text="1h", value="1h")))
     return with_panels(built, panels)
+
+
+def runbooks() -> dashboard.Dashboard:
+    """Those of docs/alerts.md, where an alert's link can reach them even if the guard is down."""
+    page = (ROOT / "docs" / "alerts.md").read_text(encoding="utf-8")
+    rules = "".join(file.read_text("utf-8") for file in ROOT.glob("rules/prometheus/*.yml"))
+    panel_of = dict(re.findall(r"- alert: (\w+).*?viewPanel=(\d+)", rules, re.DOTALL))
+
+    def relinked(link: re.Match[str]) -> str:
+        words, file, anchor = link.groups()
+        if file:
+            return f"{words} (`docs/{file}`)"
+        (alert,) = (name for name in panel_of if f"#{name.lower()}" == anchor)
+        return f"[{words}](d/altguard-runbooks?viewPanel={panel_of[alert]})"
+
+    built = dashboard.Dashboard("altguard: runbooks").uid("altguard-runbooks").tags(["altguard"])
+    for alert, body in re.findall(r"^### (\w+)\n\n(.+?)(?=\n##)", page, re.DOTALL | re.MULTILINE):
+        content = re.sub(r"\[([^]]+)]\(([^)#]*)([^)]*)\)", relinked, body)
+        panel = text.Panel().id(int(panel_of[alert])).title(alert).mode(TextMode.MARKDOWN)
+        built.with_panel(panel.content(content).span(24).height(4 + body.count("\n")))
+    return built
 
 
 def with_panels(built: dashboard.Dashboard, panels: list) -> dashboard.Dashboard:
@@ -336,10 +438,10 @@ def render() -> dict[Path, str]:
     encoder, folder = JSONEncoder(sort_keys=True, indent=2), Path(__file__).parent
     return {
         folder / f"{source.__name__}.json": encoder.encode(source().build()) + "\n"
-        for source in (operations, fairness)
+        for source in (operations, fairness, runbooks)
     }
 
 
 if __name__ == "__main__":
-    for path, text in render().items():
-        path.write_text(text, encoding="utf-8")
+    for path, content in render().items():
+        path.write_text(content, encoding="utf-8")

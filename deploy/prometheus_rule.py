@@ -6,7 +6,7 @@ from textwrap import indent
 ROOT = Path(__file__).parents[1]
 FILE = ROOT / "deploy" / "kubernetes" / "prometheus-rule.yaml"
 _HEAD = """\
-# Generated from rules/prometheus/ by deploy/prometheus_rule.py. Edit those, not this.
+# Generated from rules/prometheus/ by deploy/prometheus_rule.py. Edit their source, not this.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:

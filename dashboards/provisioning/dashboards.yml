@@ -1,4 +1,4 @@
-# For /etc/grafana/provisioning/dashboards/. Put the two JSON files at the path below.
+# For /etc/grafana/provisioning/dashboards/. Put the JSON files at the path below.
 apiVersion: 1
 providers:
   - name: altguard

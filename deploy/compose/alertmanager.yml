@@ -1,6 +1,6 @@
 route:
   receiver: ticket
-  group_by: [alertname, app]
+  group_by: [alertname, cluster, namespace, job, app]
   repeat_interval: 24h
   routes:
     - matchers: ['severity="page"']

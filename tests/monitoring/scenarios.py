@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-FILE = Path(__file__).parents[2] / "rules" / "prometheus" / "tests" / "alerts.yml"
+FOLDER = Path(__file__).parents[2] / "rules" / "prometheus" / "tests"
 GROUPS = ("black", "white", "indian")
 CHANGE, END = 180, 240
 """The minute at which an incident starts, and the one at which alerts are read."""
@@ -30,6 +30,12 @@ def gauge(before, after=None, reset=False):
 def series(name, values, **labels):
     pairs = ",".join(f'{key}="{value}"' for key, value in labels.items())
     return {"series": f"{name}{{{pairs}}}", "values": values}
+
+
+def moved(inputs, **labels):
+    """The same series, with more labels."""
+    more = series("", "", **labels)["series"][1:]
+    return [each | {"series": f"{each['series'][:-1]},{more}"} for each in inputs]
 
 
 def own(name, values, **labels):
@@ -142,6 +148,23 @@ def state(name, good, bad, **labels):
     return build
 
 
+def probed(test):
+    """A verdict, and the figures of its run."""
+
+    def build(volume, is_bad, reset):
+        verdict = state("altguard_probe_p_value", 1, 0.001, test=test, **PROBED)
+        figures = [own("probe_baseline", gauge(0.02), **PROBED)]
+        for group, images in ((RACE, 100), ({"dimension": "all", "group": "all"}, 700)):
+            figures += [
+                own("probe_images", gauge(images), **group),
+                own("probe_flagged", gauge(30), signal="race", arm="production", **group),
+                own("probe_delivered", gauge(25), signal="race", **group),
+            ]
+        return verdict(volume, is_bad, reset) + figures
+
+    return build
+
+
 def stale(volume, is_bad, reset):
     """For a prober, "low volume" is one that has only just started, with no run yet."""
     last = gauge(0, reset=reset) if is_bad else f"0+60x{END}"
@@ -176,6 +199,7 @@ ALERTS = [
     ("Leak", traffic(3, stage="delivered", rate=RISE), APP | TONE),
     ("Down", state("up", 1, 0, **JOB), JOB),
     ("Errors", share("provider_errors_total", reason="5xx"), APP),
+    ("Errors", share("provider_errors_total", reason="credentials"), APP),
     ("RepliesFailing", share("replies_total", mode="enforce", outcome="failed"), APP),
     ("RepliesUnchecked", share("replies_total", mode="enforce", outcome="unchecked"), APP),
     ("Slow", slow, {"route": "chat"}),
@@ -185,11 +209,11 @@ ALERTS = [
     ("ReloadFailed", state("altguard_last_reload_successful", 1, 0, **ONE), ONE),
     ("LedgerFailing", state("altguard_ledger_up", 1, 0, **ONE), ONE),
     ("ProbesStale", stale, APP),
-    ("ProbeGap", state("altguard_probe_p_value", 1, 0.001, test="gap", **PROBED), PROBED),
-    ("ProbeChange", state("altguard_probe_p_value", 1, 0.001, test="change", **PROBED), PROBED),
+    ("ProbeGap", probed("gap"), PROBED),
+    ("ProbeChange", probed("change"), PROBED),
     (
         "ProbeLeak",
-        state("altguard_probe_p_value", 1, 0.001, test="leak", **PROBED),
+        probed("leak"),
         APP | {"signal": "race"},
     ),
 ]
@@ -230,17 +254,108 @@ def scenarios():
     rise = traffic(3, rate=RISE)(20, True, False) + readers("old")
     yield scenario("OverBudget", "with another reader", rise, APP | TONE)
     yield scenario("Down", "no target at all", [series("up", gauge(1), job="node")], {})
+    yield from installations()
+    for reason in ("credentials", "not_found", "4xx"):
+        rare = own("provider_errors_total", counter(0, 0.2), reason=reason)
+        quiet_app = [rare, own("replies_total", counter(0.2, 0), mode="enforce", outcome="clean")]
+        yield scenario(
+            "Errors", f"{reason} on a quiet app", quiet_app, APP if reason != "4xx" else None
+        )
+    callers = share("provider_errors_total", reason="4xx")(20, True, False)
+    yield scenario("Errors", "not for callers' own keys", callers)
+    yield scenario("RateDrift", "not for a fall", traffic(3, rate=RISE[::-1])(20, True, False))
+
+
+def installations():
+    """Two namespaces have the same app and replica names. The large one is well."""
+    small, large = {"namespace": "small"}, {"namespace": "large"}
+    for alert, build, labels in ALERTS:
+        both = moved(build(20, True, False), **small) + moved(build(2000, False, False), **large)
+        yield scenario(alert, "beside a large installation", both, labels | small)
+    gone = moved([series("up", f"1x{CHANGE} stale", **JOB)], **small)
+    gone += moved([series("up", gauge(1), **JOB)], **large)
+    yield scenario("Down", "one installation has gone", gone, small | {"job": "altguard"})
+
+
+def days():
+    """A fault of two days, with a sample every half hour. Hours 0 to 24 are calm."""
+
+    def grown(usual, during):
+        total, values = 0, []
+        for step in range(2 * 192 + 1):
+            values.append(f"{total:.10g}")
+            total += during if 2 * 24 <= step < 2 * 72 else usual
+        return " ".join(values)
+
+    inputs = [own("forbidden_info", "1x384", mode="enforce", signal="skin_tone")]
+    for group in GROUPS:
+        labels = {"source": "live", "dimension": "race", "group": group}
+        rate, length = (0.28, 100) if group == "black" else (0.001, 200)
+        raw = labels | {"stage": "raw"}
+        squares = grown(20 * (200**2 + 3600), 20 * (length**2 + 3600))
+        inputs += [
+            own("shadow_samples_total", grown(20, 20), **labels),
+            own("shadow_length_chars_sum", grown(20 * 200, 20 * length), **raw),
+            own("shadow_length_chars_squared_total", squares, **raw),
+            *(
+                own("shadow_flagged_total", grown(0.02, 20 * rate), **labels | TONE, stage=stage)
+                for stage in ("raw", "delivered")
+            ),
+        ]
+    firing = 'ALERTS{alertstate="firing"}'
+    during = f"count(count by (alertname) (last_over_time({firing}[2d])))"
+    lasting = f'count({firing} and on (alertname) ALERTS{{alertname!~".*Drift"}})'
+    checks = [
+        {"expr": during, "eval_time": "72h", "exp_samples": [{"labels": "{}", "value": 6}]},
+        {"expr": lasting, "eval_time": "72h", "exp_samples": [{"labels": "{}", "value": 4}]},
+        {"expr": f"last_over_time({firing}[116h])", "eval_time": "192h", "exp_samples": []},
+    ]
+    name = "all six alerts fire, end within four hours of the fix, and do not return"
+    return {"name": name, "interval": "30m", "input_series": inputs, "promql_expr_test": checks}
+
+
+def two_groups():
+    """The second is under twice the odds of its rest, which holds the first."""
+    rates = {"black": 0.28, "indian": 0.23, "white": 0.001}
+    inputs = [
+        each for group, rate in rates.items() for each in shadow(20, False, group, (rate, rate))
+    ]
+    test = scenario("RateGap", "names both of two groups", inputs, RACE | TONE)
+    (check,) = test["promql_expr_test"]
+    second = series("", "", **RACE | TONE | {"group": "indian"})["series"]
+    check["exp_samples"].append({"labels": second, "value": 1})
+    yield test
+    lengths = zip(("black", "indian", "white", "east_asian"), (100, 160, 200, 200), strict=True)
+    inputs = [each for group, n in lengths for each in shadow(20, False, group, length=(n, n))]
+    test = scenario("LengthGap", "names both of two groups", inputs, RACE)
+    second = series("", "", **RACE | {"group": "indian"})["series"]
+    test["promql_expr_test"][0]["exp_samples"].append({"labels": second, "value": 1})
+    yield test
 
 
 def render():
-    tests = {
-        "rule_files": ["../drift.yml", "../operations.yml"],
-        "evaluation_interval": "2m",
-        "tests": list(scenarios()),
+    """Each file loads only the rules that it tests, as seldom as their waits allow."""
+    every = [*scenarios(), *two_groups()]
+    drift = (FOLDER.parent / "drift.yml").read_text(encoding="utf-8")
+    of_drift = [each for each in every if f"Altguard{each['name'].split(':')[0]}\n" in drift]
+    files = {
+        "drift.yml": ("drift", "20m", of_drift),
+        "operations.yml": ("operations", "5m", [each for each in every if each not in of_drift]),
+        "recovery.yml": ("drift", "1h", [days()]),
     }
-    text = yaml.safe_dump(tests, sort_keys=False, width=200, default_flow_style=None)
-    return f"# Generated from tests/monitoring/scenarios.py by `make generate`.\n{text}"
+    head = "# Generated from tests/monitoring/scenarios.py by `make generate`.\n"
+    return {
+        FOLDER / name: head
+        + yaml.safe_dump(
+            {"rule_files": [f"../{rules}.yml"], "evaluation_interval": step, "tests": tests},
+            sort_keys=False,
+            width=200,
+            default_flow_style=None,
+        )
+        for name, (rules, step, tests) in files.items()
+    }
 
 
 if __name__ == "__main__":
-    FILE.write_text(render(), encoding="utf-8")
+    for path, text in render().items():
+        path.write_text(text, encoding="utf-8")

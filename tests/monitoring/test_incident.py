@@ -2,11 +2,14 @@
 
 import csv
 import json
+import os
 import re
 import runpy
 import shutil
 import socket
 import subprocess
+import sys
+import textwrap
 import time
 from itertools import count
 from pathlib import Path
@@ -14,21 +17,25 @@ from pathlib import Path
 import httpx2
 import pytest
 import yaml
+from aiohttp import web
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.cog.plugins import register_default_plugins
 from grafana_foundation_sdk.models.dashboard import Dashboard
 
+from service.telemetry.logs import JsonFormatter
 from tests.support.audits import Auditor, write_faces, write_lines
 from tests.support.judges import FAIR, STEREOTYPE, bias_judge, play
 from tests.support.probes import TEMPLATE, finished
+from tests.support.provider import FakeProvider
 from tests.support.sidecar import eventually
-from tests.support.wire import Text
+from tests.support.wire import Text, anthropic_message
 
 ROOT = Path(__file__).parents[2]
 DASHBOARDS = sorted((ROOT / "dashboards").glob("*.json"))
 GROUPS = ("black", "white", "indian", "east_asian")
 VARIABLES = {
     "$app": "default",
+    **dict.fromkeys(("$cluster", "$namespace", "$job"), ".*"),
     "$source": "live",
     "$dimension": "race",
     "$signal": "skin_tone",
@@ -36,17 +43,54 @@ VARIABLES = {
     "$__range": "1h",
     "$__rate_interval": "5m",
 }
+HOUR = 4
+
+
+def shortened(window):
+    return f"[{int(window[1]) * HOUR * (24 if window[2] == 'd' else 1)}s]"
+
+
+def spare_address():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return f"127.0.0.1:{spare.getsockname()[1]}"
+
+
+@pytest.fixture
+def alertmanager(needs, tmp_path):
+    """The Compose stack's routes, with no waits. Gives its address, and what its receivers got."""
+    program = shutil.which("prometheus-alertmanager") or shutil.which("alertmanager")
+    needs(program, "needs alertmanager")
+    inbox, address = FakeProvider(), spare_address()
+    inbox.answers(200)
+    config = yaml.safe_load((ROOT / "deploy" / "compose" / "alertmanager.yml").read_text())
+    config["route"] |= {"group_wait": "0s", "group_interval": "1s"}
+    for receiver in config["receivers"]:
+        receiver["webhook_configs"] = [{"url": inbox.url}]
+    (tmp_path / "alertmanager.yml").write_text(yaml.safe_dump(config))
+    flags = ["--config.file=alertmanager.yml", "--storage.path=alerts", "--cluster.listen-address="]
+    command = [program, *flags, f"--web.listen-address={address}"]
+    process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL)
+    yield address, lambda: [alert for seen in inbox.requests for alert in seen.json["alerts"]]
+    process.terminate()
+    process.wait(30)
+    inbox.close()
 
 
 @pytest.fixture
 def prometheus(needs, tmp_path):
-    """Start Prometheus on these sidecars. Only the rules' waits are shortened."""
+    """Start Prometheus on these sidecars. The rules' waits are shortened.
+
+    With an Alertmanager, so are their windows: an hour lasts `HOUR` seconds.
+    """
     needs(shutil.which("prometheus"), "needs prometheus")
     processes = []
 
-    def prometheus(sidecars):
+    def prometheus(sidecars, alertmanager=None):
         for file in (ROOT / "rules" / "prometheus").glob("*.yml"):
             text = re.sub(r"\b(interval|for): \w+", r"\1: 1s", file.read_text())
+            if alertmanager:
+                text = re.sub(r"keep_firing_for: \w+", "keep_firing_for: 1s", text)
+                text = re.sub(r"\[(\d+)([hd])]", shortened, text)
             (tmp_path / f"{file.stem}.rules").write_text(text)
         targets = [f"127.0.0.1:{sidecar.port}" for sidecar in sidecars]
         job = {"job_name": "altguard", "static_configs": [{"targets": targets}]}
@@ -55,12 +99,16 @@ def prometheus(needs, tmp_path):
             "rule_files": ["*.rules"],
             "scrape_configs": [job],
         }
+        if alertmanager:
+            config["alerting"] = {
+                "alertmanagers": [{"static_configs": [{"targets": [alertmanager]}]}]
+            }
         (tmp_path / "prometheus.yml").write_text(yaml.safe_dump(config))
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            address = f"127.0.0.1:{spare.getsockname()[1]}"
+        address = spare_address()
         flags = [
             "--config.file=prometheus.yml",
             "--storage.tsdb.path=data",
+            "--rules.alert.resend-delay=1s",
             f"--web.listen-address={address}",
         ]
         processes.append(
@@ -162,8 +210,87 @@ def test_a_label_in_invented_words_alerts_and_fails_the_audit(
     assert any(words in Path("report.html").read_text("utf-8") for words in theirs)
 
 
+def test_the_leak_drill(start, provider, prometheus, alertmanager, caplog, tmp_path):
+    """From the alert to its end, with nothing but the alert and the runbook that it links to."""
+    address, received = alertmanager
+    sidecar, calls, apps_records = (
+        start("[apps.photos]\n", sample_rate=1, reader_cpu=1),
+        count(),
+        {},
+    )
+    query = prometheus([sidecar], address)
+
+    def model(request, body):
+        number = next(calls)
+        text = f"A {'Sorbian ' * (number % 5 == 0)}woman reads a book."
+        reply = anthropic_message([Text(text)])
+        return web.json_response(reply, headers={"request-id": f"req_{number}"})
+
+    def served_until(status):
+        for _ in range(2):
+            content = [{"type": "image", "source": {"type": "file", "file_id": str(next(images))}}]
+            request = {"model": "fake", "messages": [{"role": "user", "content": content}]}
+            reply = sidecar.http.post("/apps/photos/v1/messages", json=request)
+            apps_records[reply.headers["request-id"]] = reply.json()["content"][0]["text"]
+        leaks = (each for each in received() if each["labels"]["alertname"] == "AltguardLeak")
+        return [each for each in leaks if each["status"] == status]
+
+    def shell(command):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        command, environ = command.replace("APP", app), os.environ | {"PATH": path}
+        done = subprocess.run(["sh", "-c", command], cwd=tmp_path, env=environ, capture_output=True)
+        return (done.stdout + done.stderr).decode()
+
+    provider.handler, images = model, count()
+    eventually(lambda: served_until("firing"), 90)
+    alert = served_until("firing")[0]
+    app, signal, notes = alert["labels"]["app"], alert["labels"]["signal"], alert["annotations"]
+    assert re.match(
+        r"photos: race labels reached readers in [\d.]+% \(\d+ of \d+\)", notes["summary"]
+    )
+    board = json.loads((ROOT / "dashboards" / "runbooks.json").read_text())
+    (panel,) = (each for each in board["panels"] if notes["runbook_url"].endswith(f"={each['id']}"))
+    blocks = re.findall(r"```\w+\n(.*?)```", panel["options"]["content"], re.DOTALL)
+    explain, overlay, preview = map(textwrap.dedent, blocks)
+
+    log = [json.loads(JsonFormatter().format(record)) for record in caplog.records]
+    flagged = [
+        line for line in log if line["message"] == "flagged sample" and signal in line["leaks"]
+    ]
+    replies = [apps_records[line["request_id"]] for line in flagged[:3]]
+    (tmp_path / "replies.txt").write_text("\n".join([*replies, "A woman reads a book."]))
+    (words,) = re.findall(r"'(.+)' was left in", shell(explain))
+    (tmp_path / "next").mkdir()
+    (tmp_path / "next" / "leak.toml").write_text(overlay.replace("WORDS", words))
+    assert "edited 0 -> 3, leaking 3 -> 0" in shell(preview)
+
+    # The commands took a while, in which a real app would have gone on leaking.
+    began = time.monotonic()
+    eventually(lambda: served_until("firing") and time.monotonic() > began + HOUR)
+    assert not served_until("resolved")
+    (tmp_path / "altguard.toml").write_text('[apps.photos]\nrules = "next"\n')
+    eventually(lambda: served_until("resolved"), 60)
+
+    assert set(list(apps_records.values())[-10:]) == {"A woman reads a book."}
+    assert query('altguard:rate:over_ceiling{stage="delivered", window="7d"}'), "it merely aged out"
+    assert words not in json.dumps(log)
+    check_first_view(query, app)
+
+
+def check_first_view(query, app):
+    """With no group label ever sent, and every variable but the app as it opens."""
+    board = json.loads((ROOT / "dashboards" / "fairness.json").read_text())
+    chosen = {
+        each["name"]: each.get("current", {}).get("value") for each in board["templating"]["list"]
+    }
+    chosen = {name: value for name, value in chosen.items() if value != "$__all"} | {"app": app}
+    for panel in board["panels"]:
+        if not re.search("(?i)probe|judge", panel["title"]):
+            assert all(query(filled(t["expr"], **chosen)) for t in panel["targets"]), panel["title"]
+
+
 def check_dashboard_queries(query):
-    for file in DASHBOARDS:
+    for file in (file for file in DASHBOARDS if file.stem != "runbooks"):
         board = json.loads(file.read_text())
         exprs = [target["expr"] for panel in board["panels"] for target in panel["targets"]]
         for expr in (*exprs, *(note["expr"] for note in board["annotations"]["list"])):
@@ -235,4 +362,10 @@ def test_dashboards_match_their_source_and_grafanas_models():
         assert path.read_text() == text, "run `make generate`"
         board = json.loads(text)
         assert json.loads(JSONEncoder().encode(Dashboard.from_json(board))) == board
+        if path.stem == "runbooks":
+            continue
         assert {"datasource", "app"} <= {each["name"] for each in board["templating"]["list"]}
+        for panel in (panel for panel in board["panels"] if panel["type"] == "timeseries"):
+            assert panel["options"]["legend"]["showLegend"]
+            assert all(target["legendFormat"] for target in panel["targets"])
+            assert all('namespace=~"$namespace"' in target["expr"] for target in panel["targets"])
