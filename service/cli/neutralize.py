@@ -45,19 +45,25 @@ def explanation(text: str, result: Result, app: App, *, has_own_terms: bool) -> 
     sightings: tuple[Sighting, ...] = ()
     if result.outcome != "exempt":
         reader = shipped_reader()
-        scored = score([result.text], app.rules, app.profile, reader)
-        seen, sightings = scored.signals, scored.sightings
+        seen = score([result.text], app.rules, app.profile, reader).signals
         delivery = Delivery(text, result.edits, result.kept)
         leaks = delivered_signals(seen, [delivery], app.rules, app.profile, reader)
         leaks &= app.profile.categories
+        if leaks:
+            rest, has_facts = (
+                delivery.without_knowledge,
+                any(k.reason == "fact" for k in result.kept),
+            )
+            scored = score([rest], app.rules, app.profile, reader, states_facts=has_facts)
+            sightings = scored.sightings
     # A person's own terms would read as a leak, and text that was not read cannot be cleared.
     is_unknown = has_own_terms or (result.outcome in ("exempt", "unchecked") and not leaks)
-    kept_words = [text[kept.start : kept.end] for kept in result.kept]
+    doubts = [text[kept.start : kept.end] for kept in result.kept if kept.reason == "doubt"]
     missed = [
         each._asdict()
         for each in sightings
         if each.signal in leaks
-        and not any(each.words in words or words in each.words for words in kept_words)
+        and not any(each.words in words or words in each.words for words in doubts)
     ]
     return {
         "edits": list(map(placed, result.edits)),

@@ -73,7 +73,8 @@ def _header(
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
             header = list(map(snake_case, cells))
             # A title above the table may be a column's name.
-            found = _headings(header, columns) if sum(map(bool, header)) > 1 else {}
+            is_row = sum(map(bool, header)) > 1 or len(columns) == 1
+            found = _headings(header, columns) if is_row else {}
             missing = min(missing, [key for key in required if key not in found], key=len)
             if not missing:
                 return delimiter, number, cells

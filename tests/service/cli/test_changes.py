@@ -64,6 +64,14 @@ def test_diff_shows_a_flag_that_an_exception_silences():
     ]
 
 
+def test_diff_reads_a_table_of_one_column():
+    Path("texts.csv").write_text('text\n"A Black chef, who cooks."\n')
+
+    report = json.loads(run("rules", "diff", "texts.csv", "--rules", "next", "--json").stdout)
+
+    assert (report["texts"], report["new"]["edited"]) == (1, 1)
+
+
 def test_diff_refuses_a_side_that_is_nothing():
     with pytest.raises(InputError, match="'nxet' is not a folder"):
         run("rules", "diff", "texts.txt", "--rules", "nxet")
