@@ -131,7 +131,7 @@ def _read_labels(
 ) -> Iterator[Sighting]:
     # A bare value is a label only by its key, which the reader is therefore told.
     key = "Skin: " if key_classes & c.SKIN else "Ethnicity: " if key_classes & c.FIELD else ""
-    if not key and " " not in s.text.strip():
+    if not key and len(s.text.split()) < 2:
         return
     for mark in reader.marks(key + s.text[:most]):
         start, end = mark.start - len(key), mark.end - len(key)

@@ -27,8 +27,11 @@ def run(*arguments, **options):
     return CliRunner().invoke(app, arguments, catch_exceptions=False, **options)
 
 
-def test_explain_names_the_words_that_only_the_detectors_saw():
-    assert run("neutralize", "--explain", input=f"{LEAK}\n").stderr.splitlines() == [
+@pytest.mark.parametrize("space", [" ", "\N{NO-BREAK SPACE}"])
+def test_explain_names_the_words_that_only_the_detectors_saw(space):
+    text = f"{LEAK}\n".replace(" ", space)
+
+    assert run("neutralize", "--explain", input=text).stderr.splitlines() == [
         "'Sorbian' was left in, and may be a label  [race, learned reader]",
         "detectors still see: race",
         "counts as a leak: race",
