@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -65,7 +66,8 @@ def guard(provider, folder):
 def earlier_guard(provider, folder, checkout):
     if not checkout:
         raise MissingError("--earlier names no checkout")
-    process = Guard(provider.url, folder, {"PYTHONPATH": str(checkout)})
+    command = [sys.executable, "-c", "from service.cli.main import main; main()"]
+    process = Guard(provider.url, folder, {"PYTHONPATH": str(checkout)}, command)
     return Subject("altguard, earlier", process, NEUTRAL.__eq__)
 
 
