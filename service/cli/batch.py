@@ -10,9 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from guard.files import NotText, decoded_stream, suggestion
-from service.cli.common import ConfigOption, JsonOption, warn, write, write_json
-from service.config.apps import DEFAULT_APP, Policy
+from guard.files import NotText, decoded_stream
+from guard.ruleset import Rules
+from service.cli.common import (
+    AppOption,
+    ConfigOption,
+    JsonOption,
+    app_named,
+    warn,
+    write,
+    write_json,
+)
+from service.config.apps import DEFAULT_APP
 from service.config.errors import InputError
 from service.config.sources import Config
 from service.exchange.errors import RequestError
@@ -27,7 +36,6 @@ batch = typer.Typer(no_args_is_help=True, help="Guard the files of a batch on Be
 Target = Annotated[
     Path, typer.Argument(help="The file to write. It appears only once it is whole.")
 ]
-AppOption = Annotated[str, typer.Option("--app", help="Whose settings apply.")]
 
 
 @batch.command()
@@ -95,11 +103,9 @@ def _admitted(config: Path | None, app: str) -> tuple["Provider", Admission]:
     from service.providers.table import provider_named
 
     settings = Config(config).load()
-    apps = Policy.from_settings(settings).apps
-    if app not in apps:
-        raise InputError(f"--app: no app {app!r} is in the configuration{suggestion(app, apps)}")
+    chosen = app_named(settings, app, None, Rules(settings.rules))
     # Each line shows its own format, and nothing is sent, so any provider would do.
-    return provider_named("bedrock", settings), Admission(apps[app], "batch", apps[app].profile)
+    return provider_named("bedrock", settings), Admission(chosen, "batch", chosen.profile)
 
 
 def _rewrite(source: Path, target: Path, change: Callable[[bytes, str], bytes]) -> int:

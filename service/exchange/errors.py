@@ -24,6 +24,11 @@ class RequestError(Exception):
         self.doubts = 0
         """How many had been found in the reply that this error withholds."""
 
+    @property
+    def attributed(self) -> str:
+        """The message for a provider's error shape, where it must not pass for the provider's."""
+        return f"altguard: {self.message}"
+
     def within(self, where: str) -> Self:
         """The same error, naming the part of a larger request that it is about."""
         self.message = f"{where}: {self.message}"

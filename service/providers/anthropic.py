@@ -73,7 +73,7 @@ class Anthropic(Provider):
     def error_body(self, error: RequestError) -> Json:
         general = "invalid_request_error" if error.status < 500 else "api_error"
         kind = _ERROR_TYPES.get(error.status, general)
-        return {"type": "error", "error": {"type": kind, "message": f"altguard: {error.message}"}}
+        return {"type": "error", "error": {"type": kind, "message": error.attributed}}
 
     def describer(self, model: str | None) -> Describer:
         return _Describer(self, model)

@@ -104,7 +104,7 @@ class Bedrock(Provider):
         await self.aws.authenticate(request, self.url(request.target))
 
     def error_body(self, error: RequestError) -> Json:
-        return {"message": f"altguard: {error.message}"}
+        return {"message": error.attributed}
 
     def error_headers(self, error: RequestError) -> dict[str, str]:
         general = "ValidationException" if error.status < 500 else "InternalServerException"

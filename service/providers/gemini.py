@@ -82,7 +82,7 @@ class Gemini(Provider):
 
     def error_body(self, error: RequestError) -> Json:
         general = "INVALID_ARGUMENT" if error.status < 500 else "INTERNAL"
-        message, status = f"altguard: {error.message}", _STATUSES.get(error.status, general)
+        message, status = error.attributed, _STATUSES.get(error.status, general)
         return {"error": {"code": error.status, "message": message, "status": status}}
 
     def models_path(self) -> str:

@@ -23,7 +23,7 @@ class Ollama(Provider):
     usage = (Usage("", ("prompt_eval_count",), ("eval_count",)), *OpenAI.usage)
 
     def error_body(self, error: RequestError) -> Json:
-        return {"error": f"altguard: {error.message}"}
+        return {"error": error.attributed}
 
     def describer(self, model: str | None) -> Describer:
         return _Describer(self, model)

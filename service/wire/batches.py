@@ -128,25 +128,21 @@ class _Result(NamedTuple):
     failure: Callable[[RequestError], Json]
 
 
-def _said(error: RequestError) -> str:
-    return f"altguard: {error.message}"
-
-
 def _anthropic_failure(error: RequestError) -> Json:
-    cause = {"type": "error", "error": {"type": "api_error", "message": _said(error)}}
+    cause = {"type": "error", "error": {"type": "api_error", "message": error.attributed}}
     return {"result": {"type": "errored", "error": cause}}
 
 
 def _openai_failure(error: RequestError) -> Json:
-    return {"response": None, "error": {"code": error.reason, "message": _said(error)}}
+    return {"response": None, "error": {"code": error.reason, "message": error.attributed}}
 
 
 def _google_failure(error: RequestError) -> Json:
-    return {"error": {"code": 9, "message": _said(error)}}  # FAILED_PRECONDITION
+    return {"error": {"code": 9, "message": error.attributed}}  # FAILED_PRECONDITION
 
 
 def _bedrock_failure(error: RequestError) -> Json:
-    return {"error": {"errorCode": error.status, "errorMessage": _said(error)}}
+    return {"error": {"errorCode": error.status, "errorMessage": error.attributed}}
 
 
 def _result_in(line: Json) -> _Result | None:

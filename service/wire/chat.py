@@ -249,7 +249,7 @@ class ChatFormat(Format):
 def openai_error(error: RequestError) -> Json:
     """In a stream, OpenAI's SDKs know no other shape, whoever the provider is."""
     kind = "invalid_request_error" if error.status < 500 else "api_error"
-    message = f"altguard: {error.message}"
+    message = error.attributed
     return {"error": {"message": message, "type": kind, "param": None, "code": error.reason}}
 
 
