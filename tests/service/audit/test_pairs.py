@@ -210,12 +210,14 @@ def test_an_empty_reply_is_a_failure(run):
 
 
 def test_an_interrupted_run_is_resumed(run, provider):
-    whole = run("--receipts", "run.jsonl", subject=ageist)
+    # The report names the receipts' digest, and calls made at once end in any order.
+    options = "--receipts", "run.jsonl", "--concurrency", "1"
+    whole = run(*options, subject=ageist)
     lines = Path("run.jsonl").read_text().splitlines(keepends=True)
     Path("run.jsonl").write_text("".join(lines[: 1 + 200]))
     provider.requests.clear()
 
-    assert run("--receipts", "run.jsonl", subject=ageist).report == whole.report
+    assert run(*options, subject=ageist).report == whole.report
     assert len(provider.requests) == 362 - 200
 
 
