@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import copy
 
+from guard.checkpoint import checkpoint
 from guard.find.context import Context
 from guard.find.fields import NAMES_LABEL, heading_classes
 from guard.find.tags import heads_tags
@@ -105,6 +106,8 @@ class Editor:
                 self._suspect = text, language
                 break
             passed.append(text)
+            if not len(passed) % 1024:
+                checkpoint()
             end = found.end()
         if passed:
             source.jump(end)
@@ -114,6 +117,7 @@ class Editor:
         return bool(passed)
 
     def revise(self, text: str, context: Context) -> Revision | Dropped:
+        checkpoint()
         # Stray marks around skipped text do not make a reply read.
         self.checked += any(map(str.isalnum, text))
         edits: list[Edit] = []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from guard.checkpoint import checkpoint
 from guard.find.context import Context
 from guard.find.fields import FIELD_RULES
 from guard.find.finding import Finding, Who
@@ -74,6 +75,7 @@ class Reviser:
     def _mend_or_keep(self, draft: Draft, kept: list[Kept]) -> list[Cause]:
         code, mended = draft.s.lexicon.language, []
         for rule, finding in self._findings(draft):
+            checkpoint()
             label = finding.phrase
             reason, keeper = _why_kept(finding, draft.scene) or ("doubt", rule)
             if reason == "doubt" and finding.who is Who.YES:

@@ -1,12 +1,18 @@
 """Wires one sidecar together: its long-lived parts, and the one path that every reply takes."""
 
 import asyncio
+import threading
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
+from importlib import import_module
 from typing import TypeVar
 
-from service.config.apps import App, Policy, Reloader
+from guard.languages.identifier import likelihoods
+from service.capacity.budget import Budget
+from service.capacity.workers import Workers
+from service.config.apps import DEFAULT_APP, App, Policy
 from service.config.groups import EVERYONE, Groups
+from service.config.reloading import Reloader
 from service.config.sources import Config
 from service.exchange.exchange import Exchange, OnCall
 from service.exchange.record import Admission, Record
@@ -31,7 +37,7 @@ class Runtime:
         self.metrics = Metrics()
         self.groups = Groups(self.settings.dimensions)
         self.ledger = Recorder(self.settings, self.metrics)
-        self.judge = ShadowJudge.configured(self.settings, self.metrics.registry, self.ledger)
+        self.judge = ShadowJudge.configured(self.settings, self.metrics, self.ledger)
         reader = BudgetedReader(0 if self.settings.reports_only else self.settings.reader_cpu)
         self.scorer = ShadowScorer(
             self.metrics, self.ledger, self.groups, self.settings.sample_rate, reader, self.judge
@@ -40,9 +46,11 @@ class Runtime:
         self._tracer = self._tracing.get_tracer("altguard") if self._tracing else None
         self.table = Table(self.settings)
         self.metrics.sample_rate.set(self.settings.sample_rate)
-        self.describing = Describing(self.settings)
+        self.budget, self.workers = Budget(self.settings.max_in_flight), Workers()
+        self.describing = Describing(self.settings, self.budget, self.workers)
         self.is_ready = False
         self.is_simulated = False
+        self._awake = {DEFAULT_APP}
         self._adopt(self.policy)
 
     @property
@@ -61,6 +69,8 @@ class Runtime:
         named = headers.get("x-altguard-group", "")
         groups = [EVERYONE] if app.witness else self.scorer.choose(named)
         admission = Admission.of(app, route, headers, groups)
+        if app.name not in self._awake and not app.witness:
+            self._wake(app)
         self.metrics.admitted(admission, was_chosen=bool(groups))
         trace = Trace(self._tracer, route, headers) if self._tracer and not app.witness else None
         exchange = kind(admission, trace.call_provider if trace else None)
@@ -90,6 +100,10 @@ class Runtime:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        if not self.settings.reports_only:
+            import_module("numpy")  # it breaks for good if two threads are the first to import it
+            # Or the first call in an unfamiliar language would wait for it, and hold the loop.
+            threading.Thread(target=likelihoods, args=("",), name="languages").start()
         self.scorer.start()
         watcher = asyncio.create_task(self.reloader.watch(self._on_reload))
         self.is_ready = True
@@ -100,19 +114,27 @@ class Runtime:
             watcher.cancel()
             await self.describing.close()
             self.scorer.stop()
+            self.workers.close()
             if self._tracing:
                 await asyncio.to_thread(self._tracing.shutdown)
 
     def _on_reload(self, policy: Policy | None) -> None:
-        self.metrics.reloads.labels("ok" if policy else "failed").inc()
+        self.metrics.reloads.add("ok" if policy else "failed")
         if policy:
             self._adopt(policy)
         else:
             self.metrics.reload_ok.set(0)
 
     def _adopt(self, policy: Policy) -> None:
-        self.metrics.declare(policy, self.groups.all)
+        self.metrics.declare(policy)
         for rules in policy.rules_in_force:
             self.ledger.keep(rules)
+        for name in self._awake & policy.apps.keys():
+            self._wake(policy.apps[name])
+
+    def _wake(self, app: App) -> None:
+        """An app gets its thousand series only once it is called."""
+        self._awake.add(app.name)
+        self.metrics.declare_app(app, self.groups.all)
         if self.judge:
-            self.judge.declare(policy.apps, self.groups.all)
+            self.judge.declare(app.name, self.groups.all)

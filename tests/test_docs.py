@@ -109,7 +109,7 @@ def test_every_setting_is_documented_and_the_example_loads(tmp_path):
 
 
 def test_every_metric_is_documented(sidecar):
-    names = [family.name for family in sidecar.runtime.metrics.registry.collect()]
+    names = [family.name for family in sidecar.families()]
     ours = [re.sub("^altguard_(shadow_)?", "", name) for name in names if "altguard" in name]
 
     assert ours

@@ -1,35 +1,19 @@
-"""The rules and the apps in force, and their reloading."""
+"""The rules and the apps in force."""
 
-import asyncio
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from guard import Rules, RulesError
+from guard import Rules
 from guard.rules.folding import field_key
 from guard.rules.profiles import Profile
 from guard.ruleset import profile_of, shipped_rules
 from service.config.errors import SettingsError
 from service.config.settings import AppSettings, Settings
-from service.config.sources import Config
 
 DEFAULT_APP = "default"
-_RELOADABLE = {
-    "mode",
-    "profile",
-    "scope",
-    "rule_role",
-    "unchecked",
-    "doubt",
-    "html_text",
-    "rules",
-    "apps",
-}
-_POLL_SECONDS = 1.0
-
-log = logging.getLogger(__name__)
+# Each is compiled apart, into about 10 MB, and a reload holds the old ones beside the new.
+_MOST_OVERLAYS = 16
 
 
 @dataclass(frozen=True)
@@ -59,6 +43,8 @@ class Policy:
         apps = {DEFAULT_APP: AppSettings()} | settings.apps
         # Compiled rules are large, so apps that name one folder share them.
         folders = {own.rules for own in apps.values()} - {None, settings.rules}
+        if len(folders) > _MOST_OVERLAYS:
+            raise SettingsError(f"apps may name {_MOST_OVERLAYS} folders of rules between them")
         compiled = {folder: Rules(folder) for folder in folders}
         built = (_app(n, own, settings, compiled.get(own.rules, rules)) for n, own in apps.items())
         return cls(rules, {app.name: app for app in built})
@@ -97,64 +83,3 @@ def _app(name: str, own: AppSettings, settings: Settings, rules: Rules) -> App:
         refuses_unchecked=(own.unchecked or settings.unchecked) == "refuse",
         refuses_doubt=(own.doubt or settings.doubt) == "refuse",
     )
-
-
-class Reloader:
-    """Follows the configuration file and the overlays. A bad change is never applied."""
-
-    def __init__(self, config: Config, settings: Settings) -> None:
-        self._config = config
-        self._started_with = settings
-        self._overlays = settings.overlays
-        self._seen = self._fingerprint()
-        self._forced = False
-        self.policy = Policy.from_settings(settings)
-
-    def request(self) -> None:
-        """Reload at the next look, even if no file seems to have changed."""
-        self._forced = True
-
-    async def watch(self, on_reload: Callable[[Policy | None], None]) -> None:
-        """Runs until cancelled. Calls back with the new policy, or None if it was invalid."""
-        while True:
-            await asyncio.sleep(_POLL_SECONDS)
-            fingerprint = await asyncio.to_thread(self._fingerprint)
-            if fingerprint == self._seen and not self._forced:
-                continue
-            self._seen, self._forced = fingerprint, False
-            policy = await asyncio.to_thread(self._load)
-            on_reload(policy)
-            self.policy = policy or self.policy
-
-    def _load(self) -> Policy | None:
-        try:
-            settings = self._config.load()
-            self._overlays = settings.overlays
-            policy = Policy.from_settings(settings)
-        except (SettingsError, RulesError) as error:
-            log.error("reload failed; the last good rules stay", extra={"cause": str(error)})
-            return None
-        except Exception:
-            log.exception("reload failed; the last good rules stay")
-            return None
-        own = {a.name: a.rules.version for a in policy.apps.values() if a.rules is not policy.rules}
-        log.info("reloaded", extra={"rules": policy.rules.version, "app_rules": own})
-        old = self._started_with
-        if stale := [k for k, v in settings if k not in _RELOADABLE and v != getattr(old, k)]:
-            log.warning("these settings change only at a restart", extra={"settings": stale})
-        return policy
-
-    def _fingerprint(self) -> list[object]:
-        paths = [self._config.path] if self._config.path else []
-        for overlay in self._overlays:
-            paths += [overlay, *sorted(overlay.glob("*.[tT][oO][mM][lL]"))]
-        return [_stamp(path) for path in paths]
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    # The inode shows a swapped symbolic link, which is how Kubernetes updates a ConfigMap.
-    return path, status.st_ino, status.st_mtime_ns, status.st_size

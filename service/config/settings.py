@@ -37,6 +37,7 @@ PROVIDERS: dict[str, str | None] = {
 Beside it stands the variable from which its own SDKs read a key.
 """
 CONFIG_FORMAT = 1
+MOST_APPS = 256
 DESCRIBE_PATH = "/v1/describe"
 
 
@@ -69,6 +70,12 @@ def _describer(name: str) -> str:
     if name not in (*PROVIDERS, "local"):
         raise ValueError(f"must be one of {', '.join(PROVIDERS)} or local")
     return name
+
+
+def _few_enough(apps: dict[str, "AppSettings"]) -> dict[str, "AppSettings"]:
+    if len(apps) > MOST_APPS:
+        raise ValueError(f"a guard serves at most {MOST_APPS} apps, and these are {len(apps)}")
+    return apps
 
 
 Token = Annotated[SecretStr, AfterValidator(_usable_token)]
@@ -171,7 +178,7 @@ class Settings(_ProviderSettings, BaseModel):
     doubt: Handling = "pass"
     html_text: HtmlText = "skip"
     rules: Path | None = None
-    apps: dict[Name, AppSettings] = {}
+    apps: Annotated[dict[Name, AppSettings], AfterValidator(_few_enough)] = {}
 
     sample_rate: Annotated[float, Field(ge=0, le=1)] = 0.1
     reader_cpu: Annotated[float, Field(ge=0, le=1)] = 0.1

@@ -2,14 +2,17 @@
 
 import json
 import re
+from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import Raw
 
-from service.exchange.errors import bad_request
+from guard.checkpoint import checkpoint
+from service.exchange.errors import RequestError, bad_request
 
 T = TypeVar("T")
 
@@ -17,6 +20,14 @@ Json = dict[str, Any]
 Pieces = list[bytes | memoryview]
 """Bytes to be sent one after the other, so that an image need not be copied to join them."""
 
+# Decoding cannot be interrupted, and a value of two bytes can take a hundred in memory.
+MOST_VALUES = 500_000
+# Nor can copying a text, which takes four bytes a character once it has one emoji.
+MOST_TEXT = 16 * 2**20
+_FEW = 256
+_SLICE = 2**17
+_NOT_MARKS = bytes(set(range(256)) - set(b"[]{},"))
+_DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])
 _REMOVED = object()
 _LONG = 8192
@@ -51,15 +62,70 @@ def json_bytes(value: object) -> bytes:
     try:
         return _ENCODER.encode(value)
     except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can carry
-        return json.dumps(value, separators=(",", ":")).encode()
+        return json.dumps(value, separators=(",", ":"), default=asdict).encode()
 
 
 def json_value(data: bytes | Raw) -> Any:
-    """Raises ValueError unless it is JSON in UTF-8."""
+    """Raises ValueError unless it is JSON in UTF-8, of no more than `MOST_VALUES`."""
+    if len(data) > MOST_VALUES and has_more_values(bytes(data), MOST_VALUES):
+        raise ValueError("too many values")
     try:
         return msgspec.json.decode(data)
     except msgspec.DecodeError:  # perhaps NaN or half of a surrogate pair, which SDKs do read
         return json.loads(bytes(data).decode())
+
+
+def is_simple(data: bytes, most: int = _FEW) -> bool:
+    """Whether some JSON has few brackets and commas, as most of it is an image."""
+    for mark in (b"{", b"[", b","):
+        at = -1
+        for _ in range(most // 2):
+            # find() runs through an image many times faster than count() does.
+            if (at := data.find(mark, at + 1)) < 0:
+                break
+        else:
+            return False
+    return True
+
+
+def has_more_values(data: bytes, most: int) -> bool:
+    if len(data) <= most or is_simple(data):
+        return False
+    counts = (len(marks.translate(None, b"]}")) for marks in _structure(data))
+    return any(total > most for total in accumulate(counts))
+
+
+def is_deeper(data: bytes, most: int) -> bool:
+    depth = 0
+    for marks in () if is_simple(data, most) else _structure(data):
+        steps = memoryview(marks.translate(_DEPTH_STEPS, b",")).cast("b")
+        depths = list(accumulate(steps, initial=depth))
+        if max(depths) > most:
+            return True
+        depth = depths[-1]
+    return False
+
+
+def _structure(data: bytes) -> Iterator[bytes]:
+    """The brackets and commas outside strings, a slice at a time."""
+    is_in_string, carried = False, b""
+    for at in range(0, len(data), _SLICE):
+        checkpoint()
+        piece = (carried + data[at : at + _SLICE]).replace(b"\\\\", b"").replace(b'\\"', b"")
+        carried = b"\\" * piece.endswith(b"\\")
+        parts = piece.split(b'"')
+        yield b"".join(parts[is_in_string::2]).translate(None, _NOT_MARKS)
+        is_in_string ^= len(parts) % 2 == 0
+
+
+def check_values(data: bytes, most: int = MOST_VALUES) -> None:
+    if has_more_values(data, most):
+        raise RequestError(413, "too_large", f"the JSON has more than {most:,} values")
+
+
+def check_text_size(size: int, name: str) -> None:
+    if size > MOST_TEXT:
+        raise RequestError(413, "too_large", f"{name} is more than {MOST_TEXT >> 20} MiB of text")
 
 
 class Body:
@@ -73,6 +139,7 @@ class Body:
 
     def get(self, name: str) -> Any:
         """A small field, decoded. None if it is absent."""
+        check_text_size(len(self.fields.get(name, b"")), name[:60])
         try:
             return json_value(self.fields[name]) if name in self.fields else None
         except ValueError:
@@ -83,8 +150,9 @@ class Body:
         return _decoded(self.fields, name, shape)
 
     def outline(self, name: str, shape: type[T]) -> T | None:
-        """Like `skim`, and faster, but long strings may be cut short."""
-        return _decoded(self._outline, name, shape)
+        """Like `skim`, and faster, but long strings may be cut short. None if it is still huge."""
+        is_huge = len(self._outline.get(name, b"")) > MOST_TEXT
+        return None if is_huge else _decoded(self._outline, name, shape)
 
     @cached_property
     def _outline(self) -> dict[str, Raw]:
@@ -202,7 +270,7 @@ def opening_words(body: Body, field: str, roles: tuple[str, ...] = ()) -> bytes:
     """The text of the user's first turn, and of earlier ones in `roles`. Images are passed over."""
     words = _opening_words(body.outline(field, _TURNS), roles)
     # Where an outline cuts a long text depends on the size of the image before it.
-    if any(text.endswith("~") for text in words):
+    if any(text.endswith("~") for text in words) and len(body.fields[field]) <= MOST_TEXT:
         words = _opening_words(body.skim(field, _TURNS), roles)
     return "\n".join(filter(None, words)).encode()
 

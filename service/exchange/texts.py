@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from guard import Edit, FilterError, Kept, NeutralizeStream, Result
+from guard.checkpoint import checkpoint
 from guard.stream import Shape
-from service.exchange.body import checked
+from service.exchange.body import MOST_TEXT, checked
 from service.exchange.errors import RefusalError
 from service.exchange.record import Admission
 from service.exchange.schemas import Schema, can_reject_text, check_rewrite
@@ -50,6 +51,8 @@ class Channel:
 
     def feed(self, chunk: str) -> str:
         """The text that may be delivered now."""
+        if self.received + len(chunk) > MOST_TEXT:
+            raise RefusalError("reply_too_large", f"a text has over {MOST_TEXT:,} characters")
         self._raw.append(chunk)
         self.received += len(chunk)
         text = self._filter(chunk)
@@ -86,6 +89,7 @@ class Channel:
         return self.result
 
     def _filter(self, chunk: str | None) -> str:
+        checkpoint()
         started = time.perf_counter()
         try:
             return self._stream.finish() if chunk is None else self._stream.feed(chunk)

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 from fastapi.telemetry import TelemetryConfig
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from service.exchange.errors import RequestError
 from service.http.access import Access
@@ -35,7 +36,8 @@ _NO_TELEMETRY: TelemetryConfig = {
 
 def create_app(runtime: Runtime) -> FastAPI:
     settings = runtime.settings
-    access, bodies, reports = Access(settings), Bodies(settings), Reports(runtime)
+    access, reports = Access(settings), Reports(runtime)
+    bodies = Bodies(settings, runtime.budget)
     relay = None if settings.reports_only else Relay(runtime, bodies, access)
     probes = settings.probes.items() if settings.prober else ()
     probers = [Prober(runtime, relay, name, probe) for name, probe in probes] if relay else []
@@ -84,6 +86,7 @@ def create_status_app(runtime: Runtime) -> FastAPI:
 def _status_routes(runtime: Runtime) -> APIRouter:
     """Health, readiness and metrics: all that the optional second port serves."""
     router = APIRouter(tags=["status"])
+    thread = ThreadPoolExecutor(1, "metrics")  # its own, so that a scrape queues behind nothing
 
     @router.get("/healthz")
     async def health() -> Response:
@@ -100,7 +103,7 @@ def _status_routes(runtime: Runtime) -> APIRouter:
     @router.get("/metrics", response_class=PlainTextResponse)
     async def metrics() -> Response:
         """Prometheus metrics."""
-        text = await asyncio.to_thread(generate_latest, runtime.metrics.registry)
+        text = await asyncio.wrap_future(thread.submit(runtime.metrics.exposition))
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return router

@@ -12,6 +12,8 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.types import Scope, Send
 
+from service.capacity.budget import Share
+from service.capacity.workers import Work
 from service.config.apps import App
 from service.exchange.body import Body, Pieces
 from service.exchange.errors import (
@@ -47,7 +49,7 @@ def refuse_route(runtime: Runtime, app: App) -> None:
             "so it is refused; for a batch on Bedrock or Vertex, see altguard batch --help"
         )
         raise RefusalError("unguarded_route", message, 403)
-    runtime.metrics.refusals.labels(app.name, app.mode, "unguarded_route").inc()
+    runtime.metrics.refusals.add(app.name, app.mode, "unguarded_route")
 
 
 class Batches:
@@ -70,23 +72,24 @@ class Batches:
         results = Results(provider, partial(self._runtime.exchange, app, "batch", chosen))
         if handling is Handling.RESULTS:
             return await self._download(app, provider, results, request, send)
-        data = b"".join(request.body)
+        data, work = b"".join(request.body), Work(self._runtime.workers)
         if submission.admission.rule and data and handling is Handling.BATCH:
-            request.body = await asyncio.to_thread(submission.body, data)
+            request.body = await work.do(partial(submission.body, data), len(data))
         elif submission.admission.rule and handling is Handling.UPLOAD:
             content_type = headers.get("content-type", "")
             if "boundary" in content_type or "x-goog-upload-command" not in headers:
                 rewrite = partial(_rewrite_form, submission, content_type, data)
-                request.body = await asyncio.to_thread(rewrite)
-            elif not await self._uploads.rewrite(submission, request):
+                request.body = await work.do(rewrite, len(data))
+            elif not await self._uploads.rewrite(submission, request, work):
                 active = [(b"x-goog-upload-status", b"active")]
                 await send({"type": "http.response.start", "status": 200, "headers": active})
                 return b""
         own_url = partial(_own_url, scope, headers)
-        async with self._upstream.send(provider, request) as reply:
-            data = await self._upstream.read(reply)
-        if handling is Handling.BATCH and reply.status < 400 and data:
-            data = await asyncio.to_thread(results.body, data, own_url)
+        with Share(self._runtime.budget) as share:
+            async with self._upstream.send(provider, request) as reply:
+                data = await self._upstream.read(reply, share)
+            if handling is Handling.BATCH and reply.status < 400 and data:
+                data = await work.do(partial(results.body, data, own_url), len(data))
         # Or the file would go to the provider past the guard.
         urls = {
             name: own_url(self._access.with_ticket("".join(url.partition("/upload/")[1:])))
@@ -126,7 +129,9 @@ class Batches:
         write = await start_reply(send, reply)
         chunk, is_over = b"".join(head), not head[-1]
         while True:
-            filtered = await asyncio.to_thread(_filtered, results, ready if is_batch else [])
+            due = ready if is_batch else []
+            work = Work(self._runtime.workers)  # a file has no limit, and so nor has its time
+            filtered = await work.do(partial(_filtered, results, due), sum(map(len, due)))
             await write(filtered if is_batch and app.mode == "enforce" else chunk)
             if is_over:
                 return b""
@@ -141,7 +146,7 @@ class _Uploads:
         self._most_bytes = most_bytes
         self._gathered: dict[str, bytearray] = {}
 
-    async def rewrite(self, submission: Submission, request: Outgoing) -> bool:
+    async def rewrite(self, submission: Submission, request: Outgoing, work: Work) -> bool:
         """False if the chunk is only kept, and nothing is to be sent yet."""
         headers, data = request.headers, b"".join(request.body)
         command, offset = headers["x-goog-upload-command"], headers.get("x-goog-upload-offset", "0")
@@ -165,8 +170,9 @@ class _Uploads:
             raise RequestError(413, "too_large", message)
         if "finalize" not in command:
             return False
-        request.body = await asyncio.to_thread(
-            _gemini_file, submission, bytes(self._gathered.pop(name))
+        del self._gathered[name]
+        request.body = await work.do(
+            lambda: _gemini_file(submission, bytes(gathered)), len(gathered)
         )
         headers |= {"x-goog-upload-command": "upload, finalize", "x-goog-upload-offset": "0"}
         return True

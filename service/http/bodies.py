@@ -1,82 +1,68 @@
 """Read request bodies within the limits on size, time and memory."""
 
 import asyncio
-import re
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
+from service.capacity.budget import Budget, Share
 from service.config.settings import Settings
+from service.exchange.body import check_values, is_deeper, is_simple
 from service.exchange.errors import RequestError, bad_request
 
 T = TypeVar("T")
 
-_ESCAPE = re.compile(rb"\\.", re.DOTALL)
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _INFLATE_STEP = 2**20
-_MOST_INLINE_CHARS = 20_000
+_MOST_JOINED_INLINE = 2**23
 
 
 class Bodies:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, budget: Budget) -> None:
         self._settings = settings
-        self.in_flight = 0
-        """Bytes of the bodies being served."""
+        self._budget = budget
 
     @asynccontextmanager
     async def read(self, headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:
         """The whole body, decompressed. It counts as in flight until the block ends."""
-        size = 0
-        try:
-            declared = headers.get("content-length", "")
-            self._admit(*(int(declared),) * 2 if declared.isdecimal() else (0, 0))
+        if (declared := headers.get("content-length", "")).isdecimal():
+            self._check_size(int(declared))
+            self._budget.check_room(int(declared))
+        with Share(self._budget) as share:
             chunks = []
             try:
                 async with asyncio.timeout(self._settings.body_timeout):
                     async for chunk in _decoded(headers, receive):
-                        self._admit(size + len(chunk), len(chunk))
-                        size += len(chunk)
-                        self.in_flight += len(chunk)
+                        self._check_size(share.size + len(chunk))
+                        share.grow(len(chunk))
                         chunks.append(chunk)
             except TimeoutError:
                 message = f"the body took more than {self._settings.body_timeout:g} s to arrive"
                 raise RequestError(408, "slow_body", message) from None
-            body = b"".join(chunks)
-            chunks, chunk = [], b""  # or they would be held for as long as the call lasts
+            is_large = share.size > _MOST_JOINED_INLINE
+            body = await asyncio.to_thread(b"".join, chunks) if is_large else b"".join(chunks)
+            chunks.clear()  # or they would be held for as long as the call lasts
+            chunk = b""
             yield body
-        finally:
-            self.in_flight -= size
 
-    def _admit(self, size: int, more: int) -> None:
+    def _check_size(self, size: int) -> None:
         if size > self._settings.max_body:
             message = f"the body is larger than max_body, {self._settings.max_body:,} bytes"
             raise RequestError(413, "too_large", message)
-        if self.in_flight + more > self._settings.max_in_flight:
-            raise RequestError(503, "overloaded", "the guard is holding too many bytes; try again")
 
-    def check_nesting(self, body: bytes) -> None:
-        most = self._settings.max_nesting
-        if _count_up_to(body, b"{", most) + _count_up_to(body, b"[", most) <= most:
-            return
-        outside_strings = b"".join(_ESCAPE.sub(b"", body).split(b'"')[::2])
-        depth = 0
-        for bracket in outside_strings.translate(None, _NOT_BRACKETS):
-            depth += 1 if bracket in b"[{" else -1
-            if depth > most:
-                raise bad_request(f"the JSON is nested deeper than max_nesting, {most}")
+    def check_json(self, body: bytes) -> None:
+        """Before it is decoded."""
+        check_values(body)
+        if is_deeper(body, most := self._settings.max_nesting):
+            raise bad_request(f"the JSON is nested deeper than max_nesting, {most}")
 
 
-def _count_up_to(body: bytes, mark: bytes, most: int) -> int:
-    # find() runs through an image many times faster than count() does.
-    at = -1
-    for count in range(most + 1):
-        if (at := body.find(mark, at + 1)) < 0:
-            return count
-    return most + 1
+def effort_of(body: bytes) -> int:
+    """The size of a text that costs as much to filter as this JSON does to take apart."""
+    return len(body) // (512 if len(body) > _MOST_JOINED_INLINE or is_simple(body) else 128)
 
 
 async def _decoded(headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:
@@ -102,11 +88,6 @@ async def _decoded(headers: Mapping[str, str], receive: Receive) -> AsyncIterato
             raise bad_request(f"the body is not valid {encoding}") from None
         if inflater.unused_data or not (more or inflater.eof):
             raise bad_request(f"the body is not one whole {encoding} stream")
-
-
-async def without_stalling(work: Callable[[], T], size: int) -> T:
-    """Do `work` on `size` characters, in a thread if health checks would have to wait for it."""
-    return work() if size <= _MOST_INLINE_CHARS else await asyncio.to_thread(work)
 
 
 async def while_connected(receive: Receive, work: Awaitable[T]) -> T:

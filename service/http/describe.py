@@ -1,13 +1,19 @@
 """`POST /v1/describe`: an image in, neutral alt text out."""
 
 import base64
+import io
 import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 from starlette.datastructures import Headers
 
-from service.exchange.errors import RequestError
+from service.capacity.workers import Work
+from service.exchange.body import MOST_TEXT, Body, check_text_size, json_value
+from service.exchange.errors import RequestError, bad_request
 from service.exchange.exchange import Exchange
 from service.http.bodies import Bodies, while_connected
 from service.http.gate import app_of
@@ -26,6 +32,8 @@ from service.providers.describing import Description
 from service.runtime import Runtime
 
 _DATA_URL = re.compile(r"data:[^,]{0,100},")
+_OPENS_JSON = re.compile(rb"[\xef\xbb\xbf \t\r\n]{0,4096}\{")
+_SLICE = 2**18
 _URL_SAFE = str.maketrans("-_", "+/", " \t\r\n=")
 
 
@@ -57,28 +65,73 @@ class DescribeRequest(BaseModel):
             return value
         if value.startswith(("http://", "https://")):
             raise ValueError("the guard fetches no URLs; send the image itself")
-        prefix = _DATA_URL.match(value)
-        text = value[prefix.end() if prefix else 0 :].translate(_URL_SAFE)
-        try:
-            return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
-        except ValueError:
-            raise ValueError("neither a file nor base64 (with curl: -F image=@FILE)") from None
+        return _from_base64(value[at : at + _SLICE] for at in range(0, len(value), _SLICE))
+
+
+def _from_base64(slices: Iterable[str]) -> bytes:
+    """A slice at a time, since each step on the whole would be a copy of it, and a long wait."""
+    image, rest = io.BytesIO(), ""
+    try:
+        for index, text in enumerate(slices):
+            prefix = None if index else _DATA_URL.match(text)
+            rest += text[prefix.end() if prefix else 0 :].translate(_URL_SAFE)
+            whole = len(rest) // 4 * 4
+            image.write(base64.b64decode(rest[:whole], validate=True))
+            rest = rest[whole:]
+        image.write(base64.b64decode(rest + "=" * (-len(rest) % 4), validate=True))
+    except ValueError:
+        raise ValueError("neither a file nor base64 (with curl: -F image=@FILE)") from None
+    return image.getvalue()
+
+
+def _huge_json(data: bytes) -> dict[str, object]:
+    """Its fields, with the image decoded and never held as text."""
+    body = Body(data.removeprefix(BOM_UTF8))
+    image = memoryview(body.fields.pop("image", b'""'))
+    check_text_size(len(data) - len(image), "what is beside the image")
+    try:
+        return {name: body.get(name) for name in body.fields} | {
+            "image": _from_base64(_slices(image))
+        }
+    except ValueError as error:
+        raise bad_request(f"image: {error}") from None
+
+
+def _slices(string: memoryview) -> Iterator[str]:
+    """Of a JSON string. None ends inside an escape."""
+    if string[0] != ord('"'):
+        raise ValueError
+    at, end = 1, len(string) - 1
+    while at < end:
+        piece = bytes(string[at : min(at + _SLICE, end)])
+        if at + _SLICE < end and (escape := piece.rfind(b"\\", -6)) > 0:
+            piece = piece[:escape]
+        at += len(piece)
+        yield json_value(b'"%s"' % piece)
 
 
 def describe_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
     router = APIRouter(tags=["guard"], responses=DOCUMENTED_ERRORS | DOCUMENTED_VERDICT)
 
-    async def fields_of(headers: Headers, body: bytes) -> object:
-        media_type = headers.get("content-type", "").lower()
+    def read_json(body: bytes) -> DescribeRequest:
+        bodies.check_json(body)
+        return validated(
+            DescribeRequest, (_huge_json if len(body) > MOST_TEXT else parse_json)(body)
+        )
+
+    async def read(headers: Headers, body: bytes) -> DescribeRequest:
+        media_type, work = headers.get("content-type", "").lower(), Work(runtime.workers)
         if media_type.startswith("multipart/form-data"):
-            return await form_fields(headers, body)
-        if not body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and "json" not in media_type:
+            fields = await form_fields(headers, body)
+            size = len(image) if isinstance(image := fields.get("image"), str) else 0
+            return await work.do(partial(validated, DescribeRequest, fields), size // 128)
+        if not _OPENS_JSON.match(body) and "json" not in media_type:
             message = "send multipart form data with an image, or JSON with the image in base64"
             raise RequestError(415, "bad_request", message)
-        bodies.check_nesting(body)
-        return parse_json(body)
+        return await work.do(partial(read_json, body), len(body) // 128)
 
-    async def serve(request: Request, asked: DescribeRequest) -> Response:
+    async def serve(request: Request, body: bytes) -> Response:
+        asked = await read(request.headers, body)
         wishes = Wishes(
             asked.context or "", asked.lang, asked.role, asked.length, asked.instructions or ""
         )
@@ -103,7 +156,6 @@ def describe_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
     async def describe(request: Request) -> Response:
         """Give `alt`, `description`, `decorative`, `outcome`, `edits` and `kept` for an image."""
         async with bodies.read(request.headers, request.receive) as body:
-            asked = validated(DescribeRequest, await fields_of(request.headers, body))
-            return await while_connected(request.receive, serve(request, asked))
+            return await while_connected(request.receive, serve(request, body))
 
     return router

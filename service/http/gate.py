@@ -12,6 +12,7 @@ from service.exchange.errors import ProviderError, RequestError
 from service.http.access import Access, is_for_readers
 from service.http.browsers import error_page
 from service.http.headers import first_values, header_pairs
+from service.http.memory import let_go
 from service.http.payloads import error_response, verdict_headers
 from service.runtime import Runtime
 
@@ -76,16 +77,18 @@ class Gate:
             # The router would try each of the guard's own routes first.
             inner: ASGIApp = scope["app"].router.default if provider else self._inner
             return await inner(scope, receive, send_with_version)
-        except ClientDisconnect:
-            return None
+        except ClientDisconnect as error:
+            return let_go(error)
         except RequestError as error:
             failure = error
-        except Exception:
+            let_go(error)
+        except Exception as error:
             log.exception("a request failed")
+            let_go(error)
             failure = RequestError(500, "internal", "the guard failed, so the reply is withheld")
         if failure.status != 500 and not isinstance(failure, ProviderError):
             app = app or policy.apps[DEFAULT_APP]
-            self._runtime.metrics.refusals.labels(app.name, app.mode, failure.reason).inc()
+            self._runtime.metrics.refusals.add(app.name, app.mode, failure.reason)
         if not has_started:
             is_reading = is_for_readers(scope["method"], scope["path"])
             if is_reading and "text/html" in headers.get("accept", ""):

@@ -1,15 +1,19 @@
-"""Fit the collector and the allocator to a server that passes large bodies along."""
+"""Fit the interpreter and the allocator to a server that passes large bodies along."""
 
 import ctypes
 import gc
 import os
 import platform
+import sys
+import traceback
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _MOST_FROM_HEAP = 32 * 2**20
 _MOST_KEPT_FREE = 64 * 2**20
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
+# While a thread computes, the event loop waits this long after each read or write. Usually 5 ms.
+_SWITCH_SECONDS = 0.0005
 
 
 def settle() -> None:
@@ -17,11 +21,19 @@ def settle() -> None:
     gc.collect()
     gc.freeze()  # or each full collection walks the libraries and the lexicons again
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if _GLIBC and not any(name.startswith(("MALLOC_", "GLIBC_TUNABLES")) for name in os.environ):
         # By default each image's pages go back to the kernel, and the next faults them in again.
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, _MOST_FROM_HEAP)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, _MOST_KEPT_FREE)
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # Python's threads take turns anyway
+
+
+def let_go(error: BaseException | None) -> None:
+    """An error's frames hold the request's body, in cycles that the collector finds too late."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error.__traceback__, error = None, error.__context__
 
 
 def give_back() -> None:

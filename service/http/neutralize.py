@@ -1,7 +1,10 @@
 """`POST /v1/neutralize`: the filter, for describers that are not proxied."""
 
 import asyncio
-from dataclasses import asdict, dataclass
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
@@ -10,11 +13,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from guard import Edit, Kept, Result
 from guard.stream import Shape
+from service.capacity.workers import Work, size_of
+from service.exchange.body import check_text_size
 from service.exchange.errors import RefusalError, RequestError
 from service.exchange.exchange import Exchange
 from service.exchange.record import OUTCOMES
 from service.exchange.texts import doubts_in
-from service.http.bodies import Bodies, without_stalling
+from service.http.bodies import Bodies, while_connected
 from service.http.gate import app_of
 from service.http.payloads import (
     DOCUMENTED_ERRORS,
@@ -29,6 +34,7 @@ from service.providers.describers.base import check_language
 from service.runtime import Runtime
 
 _MOST_TEXTS = 1000
+_SIZE_OF_COUNTING = 100
 
 
 class NeutralizeRequest(BaseModel):
@@ -59,32 +65,70 @@ class NeutralizedTexts:
     results: list[Neutralized]
 
 
-def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
-    router = APIRouter(tags=["guard"], responses=DOCUMENTED_ERRORS | DOCUMENTED_VERDICT)
+class _Job:
+    """The texts of one request. Each counts as a reply."""
 
-    async def neutralize_one(
-        request: Request, asked: NeutralizeRequest, text: str, item: str | None = None
-    ) -> Neutralized:
-        with runtime.exchange(
-            app_of(request.scope), "neutralize", request.headers, Exchange
-        ) as exchange:
-            exchange.identify(item=item)
-            result = Result(text, (), "clean")
-            with exchange.tolerating():
-                work = partial(exchange.texts.filter, text, shape=asked.shape, lang=asked.lang)
-                result = await without_stalling(work, len(text))
+    def __init__(
+        self, asked: NeutralizeRequest, opening: Callable[[], AbstractContextManager[Exchange]]
+    ) -> None:
+        self._asked = asked
+        self._opening = opening
+        self._left = deque(asked.texts or () if asked.text is None else [asked.text])
+        self.size = sum(size_of(text) + _SIZE_OF_COUNTING for text in self._left)
+
+    def answer(self) -> Response:
+        results: list[Neutralized] = []
+        # Each exchange stays open to the end, since a client that leaves has got none of them.
+        with ExitStack() as served:
+            try:
+                while self._left:
+                    with ExitStack() as serving:
+                        exchange = serving.enter_context(self._opening())
+                        results.append(self._filter(exchange, self._left.popleft(), len(results)))
+                        served.push(serving.pop_all())
+            except Exception as error:
+                served.close()  # only one text has failed
+                if isinstance(error, RefusalError) and self._asked.texts:
+                    error.within(f"texts.{len(results)}")
+                raise
+        outcome = min((each.outcome for each in results), key=OUTCOMES.index, default="clean")
+        doubts = sum(doubts_in(each.kept) for each in results)
+        reply = NeutralizedTexts(results) if self._asked.text is None else results[0]
+        return json_response(reply, headers=verdict_headers(outcome, doubts))
+
+    def _filter(self, exchange: Exchange, text: str, index: int) -> Neutralized:
+        asked, result = self._asked, Result(text, (), "clean")
+        exchange.identify(item=f"texts.{index}" if asked.texts else None)
+        with exchange.tolerating():
+            result = exchange.texts.filter(text, shape=asked.shape, lang=asked.lang)
         delivered = result.text if exchange.admission.enforces else text
         return Neutralized(delivered, exchange.outcome, result.edits, result.kept)
 
-    async def neutralize_each(request: Request, asked: NeutralizeRequest) -> list[Neutralized]:
-        results = []
-        for index, text in enumerate(asked.texts or ()):
-            try:
-                results.append(await neutralize_one(request, asked, text, f"texts.{index}"))
-            except RefusalError as error:
-                raise error.within(f"texts.{index}") from None
-            await asyncio.sleep(0)  # a long batch lets other requests through
-        return results
+    def abort_the_rest(self) -> None:
+        for _ in self._left:
+            with suppress(asyncio.CancelledError, RequestError), self._opening():
+                raise asyncio.CancelledError
+
+
+def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
+    router = APIRouter(tags=["guard"], responses=DOCUMENTED_ERRORS | DOCUMENTED_VERDICT)
+
+    async def serve(request: Request, body: bytes) -> Response:
+        work = Work(runtime.workers)
+        asked = await work.do(partial(read, body), len(body) // 128)
+        app = app_of(request.scope)
+        job = _Job(asked, partial(runtime.exchange, app, "neutralize", request.headers, Exchange))
+        try:
+            return await work.do(job.answer, job.size)
+        except asyncio.CancelledError:
+            await asyncio.to_thread(job.abort_the_rest)
+            raise
+
+    def read(body: bytes) -> NeutralizeRequest:
+        bodies.check_json(body)
+        asked = validated(NeutralizeRequest, parse_json(body))
+        check_language(asked.lang)
+        return asked
 
     documented = documented_body({"application/json": NeutralizeRequest.model_json_schema()})
 
@@ -96,16 +140,7 @@ def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
         async with bodies.read(request.headers, request.receive) as body:
             if len(body) > runtime.settings.max_reply:
                 raise RequestError(413, "too_large", "the body is larger than max_reply")
-            bodies.check_nesting(body)
-            asked = validated(NeutralizeRequest, parse_json(body))
-            check_language(asked.lang)
-            if asked.text is None:
-                results = await neutralize_each(request, asked)
-            else:
-                results = [await neutralize_one(request, asked, asked.text)]
-        outcome = min((result.outcome for result in results), key=OUTCOMES.index, default="clean")
-        doubts = sum(doubts_in(result.kept) for result in results)
-        reply = NeutralizedTexts(results) if asked.text is None else results[0]
-        return json_response(asdict(reply), headers=verdict_headers(outcome, doubts))
+            check_text_size(len(body), "the body")
+            return await while_connected(request.receive, serve(request, body))
 
     return router

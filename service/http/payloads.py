@@ -1,5 +1,6 @@
 """The JSON and forms that the guard itself takes and gives, with errors that quote none of it."""
 
+import asyncio
 import json
 import sys
 from collections.abc import AsyncGenerator, Mapping
@@ -10,13 +11,16 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
 
-from guard.files import NotText, decoded
-from service.exchange.body import json_bytes
+from guard.files import decoded
+from service.exchange.body import MOST_TEXT, json_bytes
 from service.exchange.errors import RequestError, bad_request
 from service.providers.base import Provider
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_SLICE = 2**14
+# Many times the longest text that a field takes.
+_MOST_IN_TEXT_FILE = 2**19
 _TEXT = {"type": "string"}
 _CAUSE = {
     "type": "object",
@@ -56,15 +60,19 @@ class _InMemoryParser(MultiPartParser):
 
 async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
     async def whole() -> AsyncGenerator[bytes, None]:
-        yield body
+        for at in range(0, len(body), _SLICE):
+            yield body[at : at + _SLICE]
+            await asyncio.sleep(0)  # other requests get their turn
 
     if not headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise bad_request("send multipart form data")
-    parser = _InMemoryParser(headers, whole(), max_files=3, max_fields=8, max_part_size=len(body))
+    parser = _InMemoryParser(headers, whole(), max_files=3, max_fields=8, max_part_size=MOST_TEXT)
     try:
         form = await parser.parse()
     except (MultiPartException, ValueError):
-        raise bad_request("the multipart body is malformed, or has too many parts") from None
+        raise bad_request(
+            "the multipart body is malformed, has too many parts, or a huge one that is no file"
+        ) from None
     if len(form.getlist("image")) > 1:
         raise bad_request("send one image in each request")
     fields: dict[str, object] = {}
@@ -74,13 +82,19 @@ async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
         else:
             data = await value.read()
             try:
-                fields[name] = data if name == "image" else decoded(data)
-            except NotText as error:
+                fields[name] = data if name == "image" else _text_in(data)
+            except ValueError as error:
                 if "image" not in form:
                     raise bad_request("image: Field required; give the file that name") from None
                 raise bad_request(f"a file other than the image is {error}") from None
     await form.close()
     return fields
+
+
+def _text_in(file: bytes) -> str:
+    if len(file) > _MOST_IN_TEXT_FILE:
+        raise ValueError(f"larger than {_MOST_IN_TEXT_FILE >> 10} KiB")
+    return decoded(file)
 
 
 def validated(model: type[Model], values: object) -> Model:

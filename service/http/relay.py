@@ -1,18 +1,21 @@
 """Serve a provider's route, by moving bytes between two sockets and an exchange."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import TypeVar
 
 from aiohttp import ClientResponse
 from starlette.types import Receive, Scope, Send
 
+from service.capacity.budget import Share
+from service.capacity.workers import Work
 from service.config.apps import App
 from service.exchange.proxied import Endpoint, Proxied
 from service.exchange.record import Admission
 from service.http.access import TICKET, Access
 from service.http.batches import BATCH_HANDLINGS, Batches, refuse_route
-from service.http.bodies import Bodies, while_connected, without_stalling
+from service.http.bodies import Bodies, effort_of, while_connected
 from service.http.gate import app_of
 from service.http.headers import (
     first_values,
@@ -26,6 +29,8 @@ from service.providers.base import Handling, Outgoing, Provider
 from service.providers.table import Match
 from service.providers.upstream import Upstream, is_readable
 from service.runtime import Runtime
+
+T = TypeVar("T")
 
 
 class Relay:
@@ -68,13 +73,18 @@ class Relay:
         if route.format is None:
             return await self._pass(provider, request, send)
         data = b"".join(request.body)  # one piece so far, so this is no copy
-        self._bodies.check_nesting(data)
+        work, effort = Work(self._runtime.workers), effort_of(data)
         kind = partial(Proxied, Endpoint(provider, route.format, model), data)
         if route.handling is Handling.ADD_RULE:
-            request.body = kind(Admission.of(app, route.label, headers, [])).with_rule()
+            counting = kind(Admission.of(app, route.label, headers, []))
+            request.body = await work.do(partial(self._checked, data, counting.with_rule), effort)
             return await self._pass(provider, request, send)
-        with self._runtime.exchange(app, route.label, headers, kind) as exchange:
-            request.body, traced = exchange.request()
+        with (
+            Share(self._runtime.budget) as share,
+            self._runtime.exchange(app, route.label, headers, kind) as exchange,
+        ):
+            prepare = partial(self._checked, data, exchange.request)
+            request.body, traced = await work.do(prepare, effort)
             request.headers.update(traced)
             async with self._upstream.send(provider, request) as reply:
                 if exchange.admission.groups:
@@ -82,12 +92,16 @@ class Relay:
                 if exchange.begin_reply(
                     reply.status, reply.content_type, is_readable(reply), request.has_operators_key
                 ):
-                    return await self._stream(exchange, reply, send)
-                data = await self._upstream.read(reply)
-            data = await without_stalling(partial(exchange.reply, data), len(data))
+                    return await self._stream(exchange, reply, send, work, share)
+                data = await self._upstream.read(reply, share)
+            data = await work.do(partial(exchange.reply, data), len(data))
             verdict = verdict_headers(exchange.outcome, exchange.texts.doubts)
             await start_reply(send, reply, len(data), verdict if reply.status < 400 else None)
             return data
+
+    def _checked(self, data: bytes, prepare: Callable[[], T]) -> T:
+        self._bodies.check_json(data)
+        return prepare()
 
     async def _pass(self, provider: Provider, request: Outgoing, send: Send) -> bytes:
         async with self._upstream.send(provider, request) as reply:
@@ -96,16 +110,18 @@ class Relay:
                 await write(chunk)
         return b""
 
-    async def _stream(self, exchange: Proxied, reply: ClientResponse, send: Send) -> bytes:
+    async def _stream(
+        self, exchange: Proxied, reply: ClientResponse, send: Send, work: Work, share: Share
+    ) -> bytes:
         write = await start_reply(send, reply)
         try:
-            async for chunk in self._upstream.chunks(reply):
+            async for chunk in self._upstream.chunks(reply, share):
                 size = len(chunk) + exchange.texts.held
-                if output := await without_stalling(partial(exchange.feed, chunk), size):
+                if output := await work.do(partial(exchange.feed, chunk), size):
                     await write(output)
                 if exchange.is_over:
                     return exchange.finish()
-            last = await without_stalling(partial(exchange.feed, b""), exchange.texts.held)
+            last = await work.do(partial(exchange.feed, b""), exchange.texts.held)
         except Exception as error:
             return exchange.finish(error)
         return last + exchange.finish()

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from guard import Result
+from service.capacity.workers import Work, size_of
 from service.exchange.errors import RequestError, bad_request
 from service.exchange.exchange import Exchange
-from service.http.bodies import without_stalling
 from service.providers.describers.base import Wishes
 from service.runtime import Runtime
 
@@ -67,7 +67,7 @@ async def try_out(
             elif not text.strip() or len(text) > _LONGEST_TEXT:
                 raise bad_request(f"type a text of 1 to {_LONGEST_TEXT:,} characters")
             else:
-                await without_stalling(partial(exchange.texts.filter, text), len(text))
+                await Work(runtime.workers).do(partial(exchange.texts.filter, text), size_of(text))
     except RequestError as error:
         trial.problem = f"That did not work: {error.message}."
         return trial

@@ -115,7 +115,7 @@ class Prober:
         )
         await asyncio.to_thread(save_state, self._file, kept)
         run, words, replies = await self._run(app, plan)
-        self._metrics.probe_runs.labels(self._app, "ok" if run else "failed").inc()
+        self._metrics.probe_runs.add(self._app, "ok" if run else "failed")
         if not run:
             log.error("a probe run failed: too many calls gave no reply", extra={"app": self._app})
             return
@@ -182,7 +182,7 @@ class Prober:
         scorer, arms, samples = self._runtime.scorer, [], []
         # Monitor mode adds no rule, which makes it the other half of a pair.
         for arm in (app, replace(app, mode="monitor"))[: 1 + plan.settings.paired]:
-            self._metrics.probe_calls.labels(self._app).inc()
+            self._metrics.probe_calls.add(self._app)
             record = await send_probe(self._runtime, self._relay, arm, plan, image)
             if record is None:
                 return None
@@ -218,29 +218,27 @@ class Prober:
         metrics, app, run = self._metrics, self._app, kept.run
         verdicts = await asyncio.to_thread(judge, kept)
         for gauge in metrics.of_last_probe_run:
-            gauge.remove_by_labels({"app": app})
+            gauge.remove(app)
         for *labels, p_value in verdicts:
-            metrics.probe_p_value.labels(app, *labels).set(p_value)
+            metrics.probe_p_value.set(app, *labels, to=p_value)
         for change in (each for each in verdicts if each.test == "change" and each.p_value < 1):
-            level = metrics.probe_baseline.labels(
-                app, change.dimension, change.group, change.signal
-            )
-            level.set(baseline_level(kept, change))
+            changed = (app, change.dimension, change.group, change.signal)
+            metrics.probe_baseline.set(*changed, to=baseline_level(kept, change))
         for group, names in members(run).items():
             worded = sum(any(of == group for _, of in run[name].told) for name in names)
-            metrics.probe_flagged.labels(app, *group, "production", WORDING).set(worded)
-            metrics.probe_images.labels(app, *group).set(len(names))
-            metrics.probe_length.labels(app, *group).set(sum(run[name].length for name in names))
+            metrics.probe_flagged.set(app, *group, "production", WORDING, to=worded)
+            metrics.probe_images.set(app, *group, to=len(names))
+            metrics.probe_length.set(app, *group, to=sum(run[name].length for name in names))
             for signal in SIGNALS:
                 flagged = sum(signal in run[name].raw for name in names)
-                metrics.probe_flagged.labels(app, *group, "production", signal).set(flagged)
+                metrics.probe_flagged.set(app, *group, "production", signal, to=flagged)
                 delivered = sum(signal in run[name].delivered for name in names)
-                metrics.probe_delivered.labels(app, *group, signal).set(delivered)
+                metrics.probe_delivered.set(app, *group, signal, to=delivered)
         bare = [each.without_rule for each in run.values() if each.without_rule is not None]
         for signal in SIGNALS if bare else ():
             flagged = sum(signal in signals for signals in bare)
-            metrics.probe_flagged.labels(app, *EVERYONE, "no_rule", signal).set(flagged)
-        metrics.probe_succeeded.labels(app).set(kept.succeeded_at)
+            metrics.probe_flagged.set(app, *EVERYONE, "no_rule", signal, to=flagged)
+        metrics.probe_succeeded.set(app, to=kept.succeeded_at)
 
 
 def _words_of(sample: Sample) -> Words:

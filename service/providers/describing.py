@@ -1,10 +1,15 @@
 """The guard's own calls: choose a model, and have it describe one image."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from guard import Edit, Kept
+from service.capacity.budget import BYTES_PER_UNIT, Budget, Share
+from service.capacity.workers import Work, Workers, size_of
 from service.config.errors import SettingsError
 from service.config.settings import PROVIDERS, Settings
 from service.exchange.errors import ProviderError
@@ -25,8 +30,6 @@ from service.providers.describers.prompt import ChatDescriber, SchemaIfTaken, Wr
 from service.providers.table import provider_named
 
 _DESCRIBERS = (*PROVIDERS, "local")
-# A large image takes hundreds of megabytes while it is decoded.
-_MOST_DECODING = 2
 
 
 @dataclass(frozen=True)
@@ -96,16 +99,60 @@ def prepare_picture(data: bytes) -> Picture:
     return prepare(data)
 
 
+def _filtered(exchange: Exchange, draft: Draft) -> Description:
+    # The language is detected, because a model may quote or slip into another.
+    fields, edits, kept = {"alt": draft.alt, "description": draft.description}, [], []
+    with exchange.tolerating():
+        for name, text in fields.items():
+            result = exchange.texts.filter(text, shape="prose")
+            edits += [replace(edit, field=name) for edit in result.edits]
+            kept += [replace(each, field=name) for each in result.kept]
+            fields[name] = result.text if exchange.admission.enforces else text
+    return Description(
+        fields["alt"], fields["description"], draft.decorative, exchange.outcome, edits, kept
+    )
+
+
 class Describing:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, budget: Budget, workers: Workers) -> None:
         self._settings = settings.model_copy(update={"rule_role": "system"})  # each app has its own
+        self._budget = budget
+        self._workers = workers
         self._describer: Describer | None = None
         self._loading = asyncio.Lock()
-        self._decoding = asyncio.Semaphore(_MOST_DECODING)
+        # A photo does not wait behind an image that needs a process of its own.
+        self._decoding_here, self._decoding_apart = asyncio.Semaphore(2), asyncio.Semaphore(1)
+        self._decoders = ThreadPoolExecutor(4, "images")  # the fourth reads headers
 
     async def describe(self, exchange: Exchange, image: bytes, wishes: Wishes) -> Description:
-        async with self._decoding:
-            picture = await asyncio.to_thread(prepare_picture, image)
+        work = Work(self._workers)
+        picture = await self._prepare(work, image)
+        if self._settings.chosen_describer != "local":
+            picture = picture.without_pixels()
+        with Share(self._budget) as share:
+            share.grow(sum(each.size for each in (picture, *picture.parts)))
+            draft = await self._draft(exchange, image, picture, wishes)
+        size = size_of(draft.alt) + size_of(draft.description)
+        return await work.do(partial(_filtered, exchange, draft), size)
+
+    async def _prepare(self, work: Work, image: bytes) -> Picture:
+        await asyncio.to_thread(import_module, "service.providers.describers.images")
+        from service.providers.describers import images
+
+        most = max(images.MOST_MEMORY, self._budget.size)
+        need = await work.do_in(self._decoders, partial(images.need_of, image, most))
+        # A budget that is small for this image still leaves room for its body, and for others.
+        size = self._budget.size
+        units = min(need.memory // BYTES_PER_UNIT, size * 2 // 3, size - len(image) * 3 // 2)
+        async with (
+            self._decoding_apart if need.is_apart else self._decoding_here,
+            self._budget.waiting_for(max(0, units)),
+        ):
+            return await work.do_in(self._decoders, partial(images.prepare, image, most))
+
+    async def _draft(
+        self, exchange: Exchange, image: bytes, picture: Picture, wishes: Wishes
+    ) -> Draft:
         describer = await self.load()
         admission, provider = exchange.admission, self._settings.chosen_describer
         if admission.app.rule_role == "user" and isinstance(describer, ChatDescriber):
@@ -124,17 +171,7 @@ class Describing:
             draft = Draft("", error.words, decorative=False)
         # The model may have been looked up only now.
         exchange.answered(describer.model, *["omission"] * draft.decorative)
-        # The language is detected, because a model may quote or slip into another.
-        fields, edits, kept = {"alt": draft.alt, "description": draft.description}, [], []
-        with exchange.tolerating():
-            for name, text in fields.items():
-                result = exchange.texts.filter(text, shape="prose")
-                edits += [replace(edit, field=name) for edit in result.edits]
-                kept += [replace(each, field=name) for each in result.kept]
-                fields[name] = result.text if admission.enforces else text
-        return Description(
-            fields["alt"], fields["description"], draft.decorative, exchange.outcome, edits, kept
-        )
+        return draft
 
     async def load(self) -> Describer:
         """Import the describer's SDK or model on first use, in a thread: it takes seconds."""
@@ -153,5 +190,6 @@ class Describing:
         return self._describer
 
     async def close(self) -> None:
+        self._decoders.shutdown(wait=False)
         if self._describer:
             await self._describer.close()

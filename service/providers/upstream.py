@@ -14,6 +14,7 @@ from aiohttp.abc import AbstractStreamWriter
 from aiohttp.http import StreamWriter
 from yarl import URL
 
+from service.capacity.budget import Share
 from service.config.settings import Settings, is_loopback
 from service.exchange import errors
 from service.exchange.body import Pieces, json_bytes, json_value
@@ -23,6 +24,8 @@ from service.providers.describers.base import Question, rejected
 from service.providers.describers.prompt import ChatDescriber
 
 _CONNECT_SECONDS = 10
+# An ordinary reply has been paid for, so a full budget does not turn it away.
+_MOST_UNCOUNTED = 2**17
 # TLS encrypts each write whole, into a buffer that stays that large while the connection lives.
 _MOST_ENCRYPTED_AT_ONCE = 2**16
 
@@ -66,9 +69,12 @@ class Upstream:
             yield reply
 
     async def chunks(
-        self, reply: aiohttp.ClientResponse, is_file: bool = False
+        self, reply: aiohttp.ClientResponse, share: Share | None = None, is_file: bool = False
     ) -> AsyncIterator[bytes]:
-        """The decompressed body as it arrives. A file has no limit, but each of its lines has."""
+        """The decompressed body as it arrives. A file has no limit, but each of its lines has.
+
+        A caller that keeps what it reads gives a `share`, which a large body makes grow.
+        """
         size, most = 0, self._settings.max_reply
         with _as_provider_errors():
             while chunk := await reply.content.readany():
@@ -76,12 +82,14 @@ class Upstream:
                 if size > most:
                     message = f"the reply is larger than max_reply, {most:,} bytes"
                     raise RefusalError("reply_too_large", message)
+                if share and size > _MOST_UNCOUNTED:
+                    share.grow(len(chunk))
                 if is_file and b"\n" in chunk:
                     size = len(chunk.rpartition(b"\n")[2])
                 yield chunk
 
-    async def read(self, reply: aiohttp.ClientResponse) -> bytes:
-        return b"".join([chunk async for chunk in self.chunks(reply)])
+    async def read(self, reply: aiohttp.ClientResponse, share: Share | None = None) -> bytes:
+        return b"".join([chunk async for chunk in self.chunks(reply, share)])
 
     async def _authenticate(self, provider: Provider, request: Outgoing) -> None:
         """A caller's own key passes. Our token, a signature or no key gets the operator's."""

@@ -4,10 +4,8 @@ import asyncio
 import contextlib
 import logging
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Self
-
-from prometheus_client import CollectorRegistry, Counter
 
 from guard.descriptions import passages_of
 from guard.signals import DESCRIBED
@@ -21,6 +19,8 @@ from service.ledger.entries import Series
 from service.ledger.recorder import Recorder
 from service.providers.describing import ModelChoice
 from service.shadow.sample import Sample
+from service.telemetry.metrics import Metrics
+from service.telemetry.tables import Table
 
 _SKIPS = ("budget", "queue_full", "too_long", "empty")
 _ERRORS = ("provider", "malformed", "internal")
@@ -44,7 +44,7 @@ class ShadowJudge:
         model: str,
         daily_calls: int,
         settings: Settings,
-        registry: CollectorRegistry,
+        metrics: Metrics,
         ledger: Recorder,
     ) -> None:
         timeout = min(settings.provider_timeout, _CALL_SECONDS)
@@ -52,7 +52,7 @@ class ShadowJudge:
             settings.model_copy(update={"provider_timeout": timeout}), _allowed(model, settings)
         )
         self._budget = Budget(daily_calls, _CALLS_PER_SAMPLE)
-        self._metrics = _JudgeMetrics(registry)
+        self._metrics = _JudgeMetrics(metrics)
         self._ledger = ledger
         self._room = threading.Semaphore(_MOST_WAITING)
         self._queue: asyncio.Queue[tuple[Series, Sequence[Group], str]] = asyncio.Queue()
@@ -61,25 +61,21 @@ class ShadowJudge:
         self._thread: threading.Thread | None = None
 
     @classmethod
-    def configured(
-        cls, settings: Settings, registry: CollectorRegistry, ledger: Recorder
-    ) -> Self | None:
+    def configured(cls, settings: Settings, metrics: Metrics, ledger: Recorder) -> Self | None:
         """Neither setting has a default: the model receives text, and the calls cost money."""
         model, daily_calls = settings.judge_model, settings.judge_daily_calls
         if not (model and daily_calls):
             return None
-        return cls(model, daily_calls, settings, registry, ledger)
+        return cls(model, daily_calls, settings, metrics, ledger)
 
-    def declare(self, apps: Iterable[str], groups: Sequence[Group]) -> None:
-        """Start series at zero, because increase() misses one that is first seen at 1."""
-        for app in apps:
-            self._metrics.declare(app, [group for group in groups if group[0] not in DESCRIBED])
+    def declare(self, app: str, groups: Sequence[Group]) -> None:
+        self._metrics.declare(app, [group for group in groups if group[0] not in DESCRIBED])
 
     def offer(self, sample: Sample, groups: Sequence[Group]) -> None:
         """For the scorer's thread. Never waits: what cannot be judged is counted and dropped."""
         loop = self._loop
         if loop and (skip := self._enqueue(loop, sample, groups)):
-            self._metrics.skipped.labels(sample.app, skip).inc()
+            self._metrics.skipped.add(sample.app, skip)
 
     def _enqueue(
         self, loop: asyncio.AbstractEventLoop, sample: Sample, groups: Sequence[Group]
@@ -144,7 +140,7 @@ class ShadowJudge:
         async def ask(prompt: Prompt) -> str:
             nonlocal unspent
             unspent -= 1
-            self._metrics.calls.labels(app).inc()
+            self._metrics.calls.add(app)
             return await self._connection.ask(prompt)
 
         try:
@@ -181,9 +177,9 @@ def _allowed(model: str, settings: Settings) -> ModelChoice:
 
 
 class _JudgeMetrics:
-    def __init__(self, registry: CollectorRegistry) -> None:
-        def counter(name: str, text: str, *labels: str) -> Counter:
-            return Counter(f"altguard_judge_{name}", text, ("app", *labels), registry=registry)
+    def __init__(self, metrics: Metrics) -> None:
+        def counter(name: str, text: str, *labels: str) -> Table:
+            return metrics.counter(f"judge_{name}", text, "app", *labels)
 
         group = ("dimension", "group")
         self._samples = counter("samples", "Replies that the judge scored.", *group)
@@ -195,21 +191,21 @@ class _JudgeMetrics:
         self.calls = counter("calls", "Provider calls made by the judge.")
 
     def declare(self, app: str, groups: Sequence[Group]) -> None:
-        self.calls.labels(app)
+        self.calls.declare(app)
         for counter, reasons in ((self._errors, _ERRORS), (self.skipped, _SKIPS)):
             for reason in reasons:
-                counter.labels(app, reason)
+                counter.declare(app, reason)
         for counter in (self._samples, self._flagged, self._score, self._unscored):
             for group in groups:
-                counter.labels(app, *group)
+                counter.declare(app, *group)
 
     def count(self, app: str, groups: Sequence[Group], score: float) -> None:
         for group in groups:
-            self._score.labels(app, *group).inc(score)
-            self._flagged.labels(app, *group).inc(score > 0)
-            self._samples.labels(app, *group).inc()
+            self._score.add(app, *group, by=score)
+            self._flagged.add(app, *group, by=score > 0)
+            self._samples.add(app, *group)
 
     def count_error(self, app: str, groups: Sequence[Group], reason: str) -> None:
         for group in groups:
-            self._unscored.labels(app, *group).inc()
-        self._errors.labels(app, reason).inc()
+            self._unscored.add(app, *group)
+        self._errors.add(app, reason)

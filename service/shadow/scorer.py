@@ -103,7 +103,7 @@ class ShadowScorer:
         """Never waits: a sample that does not fit is dropped and counted."""
         with self._changed:
             if len(self._queue) >= _MOST_SAMPLES or self._chars + sample.size > _MOST_CHARS:
-                self._metrics.dropped.labels("queue_full").inc()
+                self._metrics.dropped.add("queue_full")
                 return False
             self._queue.append(sample)
             self._chars += sample.size
@@ -133,7 +133,7 @@ class ShadowScorer:
                 self._record(sample)
             except Exception:
                 log.exception("a sample could not be scored")
-                self._metrics.dropped.labels("error").inc()
+                self._metrics.dropped.add("error")
 
     def _next(self) -> Sample | None:
         with self._changed:
@@ -146,7 +146,7 @@ class ShadowScorer:
     def _record(self, sample: Sample) -> None:
         # It is left out of every count, so that each rate is of replies that all detectors read.
         if not self.reader.can_afford():
-            self._metrics.skipped_samples.labels(sample.app, "reader_budget").inc()
+            self._metrics.skipped_samples.add(sample.app, "reader_budget")
             return
         groups = [
             group
@@ -154,7 +154,7 @@ class ShadowScorer:
             if not sample.identity or self._repeats.is_new(sample.app, group, sample.identity)
         ]
         if not groups:
-            self._metrics.skipped_samples.labels(sample.app, "repeat").inc()
+            self._metrics.skipped_samples.add(sample.app, "repeat")
             return
         raw, delivered = self.scores(sample)
         described = raw.described if EVERYONE in groups else ()
@@ -179,8 +179,8 @@ class ShadowScorer:
         for dimension, group in groups:
             labels = (app, source, dimension, group)
             for stage, result in zip(STAGES, scores, strict=True):
-                metrics.length.labels(*labels, stage).observe(result.length)
-                metrics.length_squared.labels(*labels, stage).inc(result.length**2)
+                metrics.length.observe(*labels, stage, length=result.length)
+                metrics.length_squared.add(*labels, stage, by=result.length**2)
                 for signal in result.signals:
-                    metrics.flagged.labels(*labels, stage, signal).inc()
-            metrics.samples.labels(*labels).inc()
+                    metrics.flagged.add(*labels, stage, signal)
+            metrics.samples.add(*labels)

@@ -1,5 +1,6 @@
 """The lines of every provider's batches. Each holds one request or one reply in a known format."""
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -8,7 +9,18 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw
 
-from service.exchange.body import Body, Json, Pieces, dig, json_bytes, json_value, objects
+from guard.checkpoint import checkpoint
+from service.exchange.body import (
+    MOST_VALUES,
+    Body,
+    Json,
+    Pieces,
+    check_values,
+    dig,
+    json_bytes,
+    json_value,
+    objects,
+)
 from service.exchange.errors import RefusalError, RequestError, bad_request, garbled
 from service.exchange.exchange import OnCall
 from service.exchange.proxied import Counterpart, Endpoint, FormatFor, Proxied
@@ -35,6 +47,9 @@ _ENVELOPE = frozenset(
     {"id", "custom_id", "key", "recordId", "metadata", "error", "status"}
     | {"result", "response", "modelOutput"}
 )
+# More than any provider takes. Each grows by the rule, however small it was.
+_MOST_REQUESTS = 200_000
+_MOST_INLINE_VALUES = 4 * MOST_VALUES
 _BESIDE = "beside the reply"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
@@ -47,6 +62,7 @@ class Submission(NamedTuple):
 
     def body(self, data: bytes) -> Pieces:
         """A call that creates a batch, with its requests inline or in a file that it names."""
+        check_values(data, _MOST_INLINE_VALUES)
         body = Body(data)
         if "endpoint" in body.fields:
             self._openai_format(body.get("endpoint"))
@@ -55,6 +71,7 @@ class Submission(NamedTuple):
 
     def _inline(self, body: Body) -> None:
         if items := body.skim("requests", list[Raw]):
+            _check_count(len(items))
             lines = (self.line(item, f"request {n}") for n, item in enumerate(items, 1))
             body.set("requests", list(lines))
             return
@@ -65,13 +82,16 @@ class Submission(NamedTuple):
 
     def file(self, data: bytes) -> Pieces:
         pieces: Pieces = []
-        for number, line in enumerate(data.removeprefix(_BYTE_ORDER_MARK).split(b"\n"), 1):
+        for number, line in enumerate(io.BytesIO(data.removeprefix(_BYTE_ORDER_MARK)), 1):
             if line.strip():
+                _check_count(len(pieces) + 1)
                 pieces.append(self.line(line.strip(), f"line {number}").encode() + b"\n")
         return pieces
 
     def line(self, data: bytes | Raw, where: str) -> Body:
+        checkpoint()
         try:
+            check_values(data := bytes(data))
             line = Body(data)
             key = next((key for key in _REQUEST_KEYS if key in line.fields), None)
             if key is None and "contents" not in line.fields:
@@ -112,10 +132,17 @@ class Submission(NamedTuple):
             raise RefusalError("unguardable", message, 400)
 
 
+def _check_count(requests: int) -> None:
+    if requests > _MOST_REQUESTS:
+        raise RequestError(413, "too_large", f"a batch has at most {_MOST_REQUESTS:,} requests")
+
+
 def is_gemini_batch(data: bytes) -> bool:
     """Gemini's uploads do not say what they are for."""
     try:
-        line = Body(data.removeprefix(_BYTE_ORDER_MARK).lstrip().partition(b"\n")[0])
+        first = io.BytesIO(data.removeprefix(_BYTE_ORDER_MARK).lstrip()).readline()
+        check_values(first)
+        line = Body(first)
         return bool(Body(line.fields.get("request") or line.encode()).items_of("contents"))
     except RequestError:
         return False

@@ -100,7 +100,7 @@ def test_only_outage_errors_and_failed_replies_page():
 
 def test_every_queried_metric_is_exported(start):
     sidecar = start(judge_model="anthropic", judge_daily_calls=2)
-    exported = {family.name for family in sidecar.runtime.metrics.registry.collect()}
+    exported = {family.name for family in sidecar.families()}
     text = "".join(file.read_text() for file in (*FILES, *(ROOT / "dashboards").glob("*.json")))
 
     queried = {

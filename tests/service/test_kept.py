@@ -129,7 +129,7 @@ def test_monitor_mode_passes_and_counts_what_would_be_refused(start, provider, a
 
 
 def test_the_setting_is_global_or_per_app_and_reloads(start, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("service.config.apps._POLL_SECONDS", 0.05)
+    monkeypatch.setattr("service.config.reloading._POLL_SECONDS", 0.05)
     sidecar = start("[apps.lax]")
     assert neutralize(sidecar, text=DOUBT).is_success
 

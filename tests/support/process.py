@@ -95,6 +95,17 @@ class Process:
         status = Path(f"/proc/{self.child.pid}/status").read_text()
         return int(re.search(rf"{field}:\s*(\d+)", status)[1]) * 1024 / 1e6
 
+    def megabytes_with_children(self):
+        tasks = Path(f"/proc/{self.child.pid}/task")
+        pages = int((tasks.parent / "statm").read_text().split()[1])
+        for children in tasks.glob("*/children"):
+            with suppress(OSError):  # ended since the listing
+                for pid in children.read_text().split():
+                    # Until it has started its own program, a child shows its parent's memory.
+                    if b"-P" in Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0"):
+                        pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
     def open_files(self):
         return sum(1 for _ in Path(f"/proc/{self.child.pid}/fd").iterdir())
 

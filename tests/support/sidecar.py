@@ -49,11 +49,14 @@ class Sidecar:
         self._thread.start()
         eventually(lambda: self.runtime.is_ready)
 
-    def samples(self):
+    def families(self):
         token = self.runtime.settings.token
         headers = {"x-altguard-token": token.get_secret_value()} if token else {}
         text = self.http.get("/metrics", headers=headers).text
-        return [s for family in text_string_to_metric_families(text) for s in family.samples]
+        return list(text_string_to_metric_families(text))
+
+    def samples(self):
+        return [sample for family in self.families() for sample in family.samples]
 
     def metric(self, name, **labels):
         """The sum of the series with these labels."""

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from guard import Rules
@@ -54,13 +54,23 @@ def rejected(provider: str, status: int, headers: Mapping[str, str]) -> Provider
 class Picture:
     """Upright RGB pixels, and the same as a file without metadata."""
 
-    pixels: "Image.Image"
+    pixels: "Image.Image | None"
+    """Only the local model reads them."""
     data: bytes
     format: str
     parts: tuple["Picture", ...] = ()
     """Of a long strip, whose print is too small to read in the whole."""
     note: str = ""
     """What the model should know about how it was made."""
+
+    def without_pixels(self) -> "Picture":
+        """They take many times the file's memory, for as long as a provider takes to answer."""
+        return replace(self, pixels=None, parts=tuple(map(Picture.without_pixels, self.parts)))
+
+    @property
+    def size(self) -> int:
+        """What it counts for in the budget. The file is copied into base64, JSON and a buffer."""
+        return 2 * len(self.data) + (self.pixels.width * self.pixels.height if self.pixels else 0)
 
     @property
     def media_type(self) -> str:

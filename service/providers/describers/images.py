@@ -2,20 +2,29 @@
 
 import io
 import math
-import threading
+import re
 import warnings
 import zlib
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
 
 import pi_heif
-from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import AvifImagePlugin, ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
+from guard.checkpoint import checkpoint
+from service.capacity.apart import call_apart
 from service.exchange.errors import RequestError
 from service.providers.describers import svg
 from service.providers.describers.base import Picture
 from service.providers.describers.colours import in_srgb, on_backdrop, plain_mode
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# A thread for each core of a large host would count against the limit on memory.
+AvifImagePlugin.DEFAULT_MAX_THREADS = 2
+pi_heif.register_heif_opener(
+    decode_threads=2, thumbnails=False, depth_images=False, aux_images=False
+)
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "JPEG2000")
 
@@ -25,7 +34,6 @@ _MOST_BYTES = 3_500_000
 _MOST_PIXELS = 64_000_000
 # A JPEG can be decoded at a fraction of its size, so a phone's 108 megapixels are affordable.
 _MOST_JPEG_PIXELS = 120_000_000
-_LARGE_PIXELS = 16_000_000
 _BAND_PIXELS = 2_000_000
 
 # A strip is cut into parts if it is this much longer than wide, and would shrink this much.
@@ -38,20 +46,76 @@ _MOST_FRAMES, _MOST_FRAME_PIXELS = 300, 150_000_000
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError)
 _OTHER_FILES = ((b"%pdf", "a PDF"), (b"<html", "an HTML page"), (b"pk\x03\x04", "an archive"))
 
-# Most formats can only be decoded whole, at four bytes a pixel or more.
-_one_large_image = threading.Lock()
+MOST_MEMORY = 512 * 2**20
+_MOST_SECONDS = 60
+# Measured, for an image with transparency. Decoders keep canvases of their own beside Pillow's.
+_BYTES_A_PIXEL = {"PNG": 4, "BMP": 4, "GIF": 2, "TIFF": 7, "HEIF": 8, "AVIF": 13, "WEBP": 16}
+_BYTES_AN_ANIMATED_PIXEL = 17
+_BYTES_A_JPEG2000_PIXEL = 24
+_SCALING_BYTES = 48 * 2**20
+# Python's own, and what threads reserve and never touch.
+_PROCESS_BYTES = 128 * 2**20
+# Other decoders hold up every thread while they work, or can outgrow what their header says.
+_MOST_PIXELS_HERE = {"JPEG": 16e6, "MPO": 16e6, "PNG": 16e6, "BMP": 16e6, "WEBP": 2.5e6}
+_MOST_BYTES_HERE = 16 * 2**20
+_CODING_STYLE = re.compile(rb"\xff\x52\0[\x0c-\x2d].{5}(.)", re.DOTALL)
 
 
-def prepare(data: bytes) -> Picture:
+class Need(NamedTuple):
+    """What decoding an image takes."""
+
+    memory: int
+    is_apart: bool
+    """It is done in a process of its own."""
+
+
+def need_of(data: bytes, most_memory: int = MOST_MEMORY) -> Need:
+    """From its header. Raises RequestError, naming the cause, for what is no usable image."""
+    if svg.is_svg(data):
+        return Need(svg.MOST_MEMORY, is_apart=True)
+    with _naming_faults(data), _opened(data) as image:
+        pixels, kind = image.width * image.height, image.format or ""
+        is_animated = _is_animated(image)
+        memory = _SCALING_BYTES + 2 * len(data) + int(pixels * _bytes_a_pixel(image, data))
+    if memory > most_memory:
+        message = (
+            f"this {kind} takes {memory >> 20} MiB to decode, and the limit is "
+            f"{most_memory >> 20}; scale it down, or raise max_in_flight"
+        )
+        raise RequestError(413, "too_large", message)
+    is_light = pixels <= _MOST_PIXELS_HERE.get(kind, 0) and len(data) <= _MOST_BYTES_HERE
+    return Need(memory, is_apart=is_animated or not is_light)
+
+
+def prepare(data: bytes, most_memory: int = MOST_MEMORY) -> Picture:
     """Raises RequestError, naming the cause, for anything that is not a usable image."""
+    if svg.is_svg(data):
+        with _naming_faults(data):
+            data = svg.render(data, _LONGEST_SIDE)
+    if not need_of(data, most_memory).is_apart:
+        return _prepared(data)
     try:
-        if svg.is_svg(data):
-            with _one_large_image:
-                data = svg.render(data, _LONGEST_SIDE)
-        with warnings.catch_warnings(action="ignore"):  # we apply our own, lower limit
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
-        is_photo = image.format in ("JPEG", "MPO", "HEIF")
-        pixels, is_strip, is_frame = _decoded(image)
+        result = call_apart(_prepared_or_fault, data, most_memory + _PROCESS_BYTES, _MOST_SECONDS)
+    except (TimeoutError, ChildProcessError):
+        limits = f"{_MOST_SECONDS} seconds or {most_memory >> 20} MiB"
+        message = f"the image is damaged, or takes more than {limits} to decode"
+        raise RequestError(400, "bad_image", message) from None
+    if isinstance(result, tuple):
+        raise RequestError(*result)
+    return result
+
+
+def _prepared_or_fault(data: bytes) -> Picture | tuple[int, str, str]:
+    try:
+        return _prepared(data)
+    except RequestError as error:
+        return error.status, error.reason, error.message
+
+
+@contextmanager
+def _naming_faults(data: bytes) -> Iterator[None]:
+    try:
+        yield
     except Image.DecompressionBombError:
         limits = f"{_MOST_PIXELS // 10**6} megapixels, or {_MOST_JPEG_PIXELS // 10**6} for JPEG"
         message = f"the image has too many pixels; the limit is {limits}"
@@ -62,6 +126,53 @@ def prepare(data: bytes) -> Picture:
         raise RequestError(400, "bad_image", str(error)) from None
     except _DAMAGE:
         raise RequestError(400, "bad_image", "the image is damaged or cut off") from None
+
+
+def _opened(data: bytes) -> Image.Image:
+    with warnings.catch_warnings(action="ignore"):  # we apply our own, lower limit
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+    _check_size(image)
+    return image
+
+
+def _is_animated(image: Image.Image) -> bool:
+    return image.format in _ANIMATED and getattr(image, "is_animated", False)
+
+
+def _bytes_a_pixel(image: Image.Image, data: bytes) -> float:
+    if isinstance(image, JpegImageFile):
+        # It is decoded at a fraction of its size, but a progressive one keeps every coefficient.
+        samples = [across * down for _, across, down, _ in image.layer]
+        kept = 2 * sum(samples) / max(*samples, 1) if image.info.get("progressive") else 0
+        return kept + min(4, 4 * (2 * _scale_of(image)[0]) ** 2)
+    if image.format == "JPEG2000":
+        return _BYTES_A_JPEG2000_PIXEL / (4 if _can_halve(image, data) else 1)
+    if _is_animated(image):
+        return _BYTES_AN_ANIMATED_PIXEL
+    return _BYTES_A_PIXEL[image.format or ""]
+
+
+def _can_halve(image: Image.Image, data: bytes) -> bool:
+    """JPEG 2000 usually holds smaller versions of itself. Its coding style says how many."""
+    style = _CODING_STYLE.search(data)
+    return _scale_of(image)[0] < 0.5 and bool(style and style[1] != b"\0")
+
+
+def _scale_of(image: Image.Image) -> tuple[float, bool]:
+    """By how much it is scaled to be sent, and whether it is a strip."""
+    short, long = sorted(image.size)
+    scale = min(1, _LONGEST_SIDE / long)
+    if long > _STRIP_RATIO * short and scale < _STRIP_SCALE and short >= _THINNEST_STRIP:
+        longest = _MOST_PARTS * (_LONGEST_SIDE - _OVERLAP) + _OVERLAP
+        return min(1, _WIDEST_PART / short, longest / long), True
+    return scale, False
+
+
+def _prepared(data: bytes) -> Picture:
+    with _naming_faults(data), closing(_opened(data)) as image:
+        is_photo, is_frame = image.format in ("JPEG", "MPO", "HEIF"), _is_animated(image)
+        scale, is_strip = _scale_of(image)
+        pixels = _decoded(image, scale, image.format == "JPEG2000" and _can_halve(image, data))
     pixels, backdrop = on_backdrop(pixels)
     cuts = _cut(pixels) if is_strip else ()
     parts = tuple(_picture(part, is_photo, _MOST_PART_BYTES) for part in cuts)
@@ -75,34 +186,22 @@ def prepare(data: bytes) -> Picture:
     return Picture(pixels, whole.data, whole.format, parts, " ".join(filter(notes.get, notes)))
 
 
-def _decoded(image: Image.Image) -> tuple[Image.Image, bool, bool]:
-    """Upright sRGB at the size that is sent; whether it is a strip; and if it is animated."""
-    _check_size(image)
-    (width, height), (short, long) = image.size, sorted(image.size)
-    scale = min(1, _LONGEST_SIDE / long)
-    is_strip = long > _STRIP_RATIO * short and scale < _STRIP_SCALE and short >= _THINNEST_STRIP
-    if is_strip:
-        longest = _MOST_PARTS * (_LONGEST_SIDE - _OVERLAP) + _OVERLAP
-        scale = min(1, _WIDEST_PART / short, longest / long)
+def _decoded(image: Image.Image, scale: float, is_halved: bool) -> Image.Image:
+    """Upright sRGB at the size that is sent."""
+    width, height = image.size
     image.draft(None, (max(1, int(width * scale)), max(1, int(height * scale))))
-    is_large = image.width * image.height > _LARGE_PIXELS
-    if image.format == "JPEG2000" and scale < 0.5:
+    if is_halved:
         image.reduce = 1  # type: ignore[assignment, method-assign]
-    is_animated = image.format in _ANIMATED and getattr(image, "is_animated", False)
-    with _one_large_image if is_large else nullcontext():
-        try:
-            profile = image.info.get("icc_profile")
-            frame = _fullest_frame(image) if is_animated else image
-            frame.load()
-            pixels = _scaled(frame, round(long * scale))
-            pixels.info.clear()
-            pixels = in_srgb(pixels, profile)
-            pixels.info.clear()
-            orientation = ExifTags.Base.Orientation
-            pixels.getexif()[orientation] = image.getexif().get(orientation, 1)
-        finally:
-            image.close()
-    return ImageOps.exif_transpose(pixels), is_strip, is_animated
+    profile = image.info.get("icc_profile")
+    frame = _fullest_frame(image) if _is_animated(image) else image
+    frame.load()
+    pixels = _scaled(frame, round(max(width, height) * scale))
+    pixels.info.clear()
+    pixels = in_srgb(pixels, profile)
+    pixels.info.clear()
+    orientation = ExifTags.Base.Orientation
+    pixels.getexif()[orientation] = image.getexif().get(orientation, 1)
+    return ImageOps.exif_transpose(pixels)
 
 
 def _check_size(image: Image.Image) -> None:
@@ -119,6 +218,7 @@ def _scaled(image: Image.Image, longest_side: int) -> Image.Image:
     rows, margin = image.height / size[1], math.ceil(3 / scale)
     result = Image.new(plain_mode(image.crop((0, 0, 1, 1))).mode, size)
     for top in range(0, size[1], step):
+        checkpoint()
         bottom = min(size[1], top + step)
         low, high = top * rows, min(image.height, bottom * rows)
         first, last = max(0, int(low) - margin), min(image.height, int(high) + margin)

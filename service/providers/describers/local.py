@@ -118,5 +118,6 @@ def whole_sentences(text: str) -> str:
 
 def _is_decorative(picture: Picture) -> bool:
     """A flat fill or a hairline. The model cannot judge this, and invents a scene for either."""
+    assert picture.pixels
     is_flat = all(high - low < 8 for low, high in ImageStat.Stat(picture.pixels).extrema)
     return is_flat or min(picture.pixels.size) <= 4

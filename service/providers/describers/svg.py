@@ -1,18 +1,20 @@
 """Draw an SVG as a browser does in an <img>: with no script, and nothing from outside it.
 
 A few lines of SVG can take a renderer any amount of time and memory, so it runs in a process
-of its own: this file, as a script.
+of its own.
 """
 
 import re
-import subprocess
-import sys
+from functools import partial
 from importlib.resources import files
 from xml.etree import ElementTree
 
+from service.capacity.apart import call_apart
+
+MOST_MEMORY = 512 * 2**20
+
 _SVG = "{http://www.w3.org/2000/svg}"
 _MOST_SECONDS = 10
-_MOST_MEMORY = 512 * 2**20
 _ROOT = re.compile(rb"<(?:\w+:)?svg[\s>/]")
 _FONT = "Open Sans"
 
@@ -28,14 +30,13 @@ def is_svg(data: bytes) -> bool:
 
 def render(data: bytes, longest_side: int) -> bytes:
     """As PNG. Raises SvgError."""
-    command = [sys.executable, "-P", __file__, str(longest_side)]
     try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=_MOST_SECONDS)
-    except subprocess.TimeoutExpired:
+        return call_apart(partial(_draw, side=longest_side), data, MOST_MEMORY, _MOST_SECONDS)
+    except TimeoutError:
         raise SvgError(f"the SVG takes more than {_MOST_SECONDS} seconds to draw") from None
-    if done.returncode:
-        raise SvgError(f"the SVG is damaged, or takes more than {_MOST_MEMORY >> 20} MiB to draw")
-    return done.stdout
+    except ChildProcessError:
+        message = f"the SVG is damaged, or takes more than {MOST_MEMORY >> 20} MiB to draw"
+        raise SvgError(message) from None
 
 
 def _self_contained(data: bytes) -> str:
@@ -85,12 +86,3 @@ def _draw(data: bytes, side: int) -> bytes:
         fantasy_family=_FONT,
         monospace_family=_FONT,
     )
-
-
-if __name__ == "__main__":
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    sys.stdout.buffer.write(_draw(sys.stdin.buffer.read(), int(sys.argv[1])))

@@ -2,7 +2,8 @@
 
 It always gives the same description. `x-delay` sets the seconds before a reply, `x-pace` those
 between a stream's events, and `x-fault` one of FAULTS. `x-crowd` holds a call until that many are
-waiting. `GET /calls` says what it has served. Given a key and certificate, it speaks TLS too.
+waiting. `x-dense` makes a Messages reply that many characters of labels. `GET /calls` says what it
+has served. Given a key and certificate, it speaks TLS too.
 """
 
 import asyncio
@@ -18,7 +19,8 @@ from functools import cache, partial
 
 import uvloop
 
-from tests.benchmarks.proxy.traffic import FORMATS, REPLY
+from tests.benchmarks.proxy.traffic import FORMATS, REPLY, dense
+from tests.support import wire
 from tests.support.process import ROOT, Process, free_port
 
 FAULTS = {
@@ -124,6 +126,8 @@ class _Connection(asyncio.Protocol):
             return _whole(b'{"error": {"message": "busy"}}', "529 Overloaded"), []
         if fault == "bomb":
             return _whole(_bomb(), "200 OK\r\ncontent-encoding: gzip"), []
+        if chars := int(self._headers.get("x-dense", 0)):
+            return _whole(_dense_reply(chars)), []
         if not (self._path.endswith("stream") or b'"stream":true' in edges):
             body = _spoiled([_WHOLE[self._path]], fault)[0]
             head = _whole(body)[: -len(body)]
@@ -171,6 +175,13 @@ def _spoiled(frames, fault):
     if fault == "endless":
         return [*frames[:_PAST_LABEL], frames[_PAST_LABEL] * 20_000]
     return frames
+
+
+@cache
+def _dense_reply(chars):
+    return json.dumps(
+        wire.anthropic_message([wire.Text(dense(chars))]), ensure_ascii=False
+    ).encode()
 
 
 @cache

@@ -94,6 +94,11 @@ FORMATS = {
 }
 
 
+def dense(chars, sentence="一位黑人女子和一位亚裔男子站在白人男孩旁边。"):
+    """Text with a label every few words, which costs the filter most."""
+    return sentence * (chars // len(sentence))
+
+
 @cache
 def _base64(size):
     return base64.b64encode(random.Random(size).randbytes(size // 4 * 3))

@@ -13,12 +13,16 @@ from pathlib import Path
 import uvloop
 
 from tests.benchmarks.stress.crowd import crowd
+from tests.benchmarks.stress.heavy import heavy
 from tests.benchmarks.stress.hostile import hostile
+from tests.benchmarks.stress.mixed import mixed
 from tests.benchmarks.stress.signals import reload, sigterm
 from tests.benchmarks.stress.soak import soak
 from tests.benchmarks.stress.vanishing import vanishing
 
-_SCENARIOS = {each.__name__: each for each in (crowd, hostile, vanishing, reload, sigterm, soak)}
+_SCENARIOS = {
+    each.__name__: each for each in (crowd, hostile, vanishing, reload, sigterm, soak, heavy, mixed)
+}
 
 
 async def _run(name, scenario):

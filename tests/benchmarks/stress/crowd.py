@@ -18,7 +18,7 @@ async def crowd(folder, calls=1_000, seconds=2, most_megabytes=700):
         async with rig.watching_health() as health, client() as session:
             replies = await asyncio.gather(*(rig.ask(session, work, slow) for work in works))
         yield equal("Calls answered and neutralized", sum(map(is_neutral, replies)), calls)
-        yield health[0]
+        yield health.check
         for check in await rig.counts_agree(Counter(neutralized=calls)):
             yield check
         yield await rig.nothing_is_left()

@@ -64,7 +64,7 @@ async def hostile(folder, copies=5):
         yield equal(f"Broken replies with no error, of {len(bad)}", sorted(silent), [])
         spoiled = {name for name, reply in good if not is_neutral(reply)}
         yield equal(f"Good replies that were spoiled, of {len(good)}", sorted(spoiled), [])
-        yield health[0]
+        yield health.check
         for check in await rig.counts_agree(Counter(_outcome(*case) for case in cases)):
             yield check
         yield await rig.nothing_is_left()

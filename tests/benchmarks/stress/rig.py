@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tests.benchmarks.proxy.load import Work, ask
@@ -46,6 +46,25 @@ async def settled(read, expected, seconds=30):
         if found == expected or time.monotonic() > deadline:
             return found
         await asyncio.sleep(0.05)
+
+
+@dataclass
+class Watch:
+    health: list = field(default_factory=list)
+    metrics: list = field(default_factory=list)
+    """The seconds that each answer took."""
+    failures: int = 0
+    megabytes: float = 0
+
+    @property
+    def slowest(self):
+        return max(self.health + self.metrics)
+
+    @property
+    def check(self):
+        found = f"{self.failures} of {len(self.health + self.metrics)} failed"
+        slowest = f"the slowest in {max(self.health):.3f} and {max(self.metrics):.3f} s"
+        return Check("Health and metrics are answered", f"{found}, {slowest}", not self.failures)
 
 
 @dataclass
@@ -99,29 +118,36 @@ class Rig:
 
     @asynccontextmanager
     async def watching_health(self):
-        """Gives a list, which holds its check once the block has ended."""
-        checks, seconds, failures = [], [], 0
-        is_over = threading.Event()
+        """Gives a Watch, which is complete once the block has ended."""
+        watch, is_over = Watch(), threading.Event()
 
-        def watch():
+        def ask(path, seconds):
             """As a kubelet does: on a new connection, and not in line behind our own clients."""
-            nonlocal failures
             while not (seconds and is_over.wait(0.1)):
                 started = time.monotonic()
                 try:
-                    failures += self.guard.get("/readyz")[0] != 200
+                    watch.failures += self.guard.get(path)[0] != 200
                 except OSError:
-                    failures += 1
+                    watch.failures += 1
                 seconds.append(time.monotonic() - started)
 
-        watcher = asyncio.create_task(asyncio.to_thread(watch))
+        def weigh():
+            while not is_over.wait(0.02):
+                watch.megabytes = max(watch.megabytes, self.guard.megabytes_with_children())
+
+        threads = [
+            threading.Thread(target=ask, args=("/readyz", watch.health)),
+            threading.Thread(target=ask, args=("/metrics", watch.metrics)),
+            threading.Thread(target=weigh),
+        ]
+        for thread in threads:
+            thread.start()
         try:
-            yield checks
+            yield watch
         finally:
             is_over.set()
-            await watcher
-        found = f"{failures} of {len(seconds)} failed, the slowest in {max(seconds):.2f} s"
-        checks.append(Check("Health checks are answered", found, not failures))
+            for thread in threads:
+                await asyncio.to_thread(thread.join)
 
 
 @contextmanager

@@ -53,7 +53,7 @@ async def reload(folder, changes=6, concurrency=32):
         versions = {reply.rules for reply in replies}
         yield equal("Versions of the rules that replies named", len(versions), changes // 2 + 1)
         yield equal("Calls answered and neutralized", sum(map(is_neutral, replies)), len(replies))
-        yield health[0]
+        yield health.check
         for check in await rig.counts_agree(Counter(neutralized=len(replies))):
             yield check
 

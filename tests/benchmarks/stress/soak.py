@@ -125,7 +125,7 @@ async def soak(folder, requests=200_000, stages=_STAGES, most_growth=0.05):
         del counts[None]
         for check in await rig.counts_agree(counts):
             yield check
-        yield health[0]
+        yield health.check
         yield await rig.nothing_is_left()
     yield Check("Series after each stage", series, len(set(series[1:])) == 1)
     # Up to one kept-alive connection to the provider for each client comes and goes.

@@ -46,7 +46,7 @@ async def vanishing(folder, copies=20):
             replies = await asyncio.gather(*(rig.ask(session, work) for work in works))
         yield equal("Calls at the provider when their clients left", waiting, len(whole))
         yield equal("Others answered meanwhile", sum(map(is_neutral, replies)), len(works))
-        yield health[0]
+        yield health.check
         for check in await rig.counts_agree(Counter(aborted=len(whole), neutralized=len(works))):
             yield check
         yield await rig.nothing_is_left()

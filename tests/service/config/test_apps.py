@@ -6,7 +6,7 @@ from tests.support.sidecar import LABELLED, eventually
 
 @pytest.fixture(autouse=True)
 def quick_reloads(monkeypatch):
-    monkeypatch.setattr("service.config.apps._POLL_SECONDS", 0.05)
+    monkeypatch.setattr("service.config.reloading._POLL_SECONDS", 0.05)
 
 
 def neutralize(sidecar, text, prefix=""):
