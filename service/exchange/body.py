@@ -76,15 +76,13 @@ def json_value(data: bytes | Raw) -> Any:
 
 
 def is_simple(data: bytes, most: int = _FEW) -> bool:
-    """Whether some JSON has few brackets and commas, as most of it is an image."""
-    for mark in (b"{", b"[", b","):
+    """Whether some JSON has no more than this many brackets and commas, as with one image."""
+    for mark in b"{[,":
         at = -1
-        for _ in range(most // 2):
-            # find() runs through an image many times faster than count() does.
-            if (at := data.find(mark, at + 1)) < 0:
-                break
-        else:
-            return False
+        # find() runs through an image many times faster than count() does.
+        while (at := data.find(mark, at + 1)) >= 0:
+            if (most := most - 1) < 0:
+                return False
     return True
 
 
@@ -97,7 +95,7 @@ def has_more_values(data: bytes, most: int) -> bool:
 
 def is_deeper(data: bytes, most: int) -> bool:
     depth = 0
-    for marks in () if is_simple(data, most) else _structure(data):
+    for marks in _structure(data):
         steps = memoryview(marks.translate(_DEPTH_STEPS, b",")).cast("b")
         depths = list(accumulate(steps, initial=depth))
         if max(depths) > most:

@@ -2,7 +2,7 @@
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from service.capacity.budget import Budget, Share
+from service.capacity.workers import Work
 from service.config.settings import Settings
 from service.exchange.body import check_values, is_deeper, is_simple
 from service.exchange.errors import RequestError, bad_request
@@ -18,6 +19,9 @@ T = TypeVar("T")
 
 _INFLATE_STEP = 2**20
 _MOST_JOINED_INLINE = 2**23
+_MOST_SKIMMED_INLINE = 2**21
+# So much JSON can cost as much to take apart as a byte of text does to filter.
+_BYTES_PER_BYTE_OF_TEXT = 64
 
 
 class Bodies:
@@ -53,16 +57,20 @@ class Bodies:
             message = f"the body is larger than max_body, {self._settings.max_body:,} bytes"
             raise RequestError(413, "too_large", message)
 
-    def check_json(self, body: bytes) -> None:
-        """Before it is decoded."""
-        check_values(body)
-        if is_deeper(body, most := self._settings.max_nesting):
-            raise bad_request(f"the JSON is nested deeper than max_nesting, {most}")
+    def preparing(self, body: bytes, read: Callable[[], T], work: Work) -> Awaitable[T]:
+        """Run what takes this JSON apart, once it is known to be within the limits."""
+        most = self._settings.max_nesting
 
+        def checked() -> T:
+            if not is_simple(body, most):
+                check_values(body)
+                if is_deeper(body, most):
+                    raise bad_request(f"the JSON is nested deeper than max_nesting, {most}")
+            return read()
 
-def effort_of(body: bytes) -> int:
-    """The size of a text that costs as much to filter as this JSON does to take apart."""
-    return len(body) // (512 if len(body) > _MOST_JOINED_INLINE or is_simple(body) else 128)
+        if len(body) <= _MOST_SKIMMED_INLINE and is_simple(body, most):
+            return work.do(read, 0)
+        return work.do(checked, len(body) // _BYTES_PER_BYTE_OF_TEXT)
 
 
 async def _decoded(headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:

@@ -114,7 +114,6 @@ def describe_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
     router = APIRouter(tags=["guard"], responses=DOCUMENTED_ERRORS | DOCUMENTED_VERDICT)
 
     def read_json(body: bytes) -> DescribeRequest:
-        bodies.check_json(body)
         return validated(
             DescribeRequest, (_huge_json if len(body) > MOST_TEXT else parse_json)(body)
         )
@@ -128,7 +127,7 @@ def describe_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
         if not _OPENS_JSON.match(body) and "json" not in media_type:
             message = "send multipart form data with an image, or JSON with the image in base64"
             raise RequestError(415, "bad_request", message)
-        return await work.do(partial(read_json, body), len(body) // 128)
+        return await bodies.preparing(body, partial(read_json, body), work)
 
     async def serve(request: Request, body: bytes) -> Response:
         asked = await read(request.headers, body)

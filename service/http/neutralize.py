@@ -115,7 +115,7 @@ def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
 
     async def serve(request: Request, body: bytes) -> Response:
         work = Work(runtime.workers)
-        asked = await work.do(partial(read, body), len(body) // 128)
+        asked = await bodies.preparing(body, partial(read, body), work)
         app = app_of(request.scope)
         job = _Job(asked, partial(runtime.exchange, app, "neutralize", request.headers, Exchange))
         try:
@@ -125,7 +125,6 @@ def neutralize_routes(runtime: Runtime, bodies: Bodies) -> APIRouter:
             raise
 
     def read(body: bytes) -> NeutralizeRequest:
-        bodies.check_json(body)
         asked = validated(NeutralizeRequest, parse_json(body))
         check_language(asked.lang)
         return asked

@@ -1,9 +1,9 @@
 """Serve a provider's route, by moving bytes between two sockets and an exchange."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+import time
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import TypeVar
 
 from aiohttp import ClientResponse
 from starlette.types import Receive, Scope, Send
@@ -15,7 +15,7 @@ from service.exchange.proxied import Endpoint, Proxied
 from service.exchange.record import Admission
 from service.http.access import TICKET, Access
 from service.http.batches import BATCH_HANDLINGS, Batches, refuse_route
-from service.http.bodies import Bodies, effort_of, while_connected
+from service.http.bodies import Bodies, while_connected
 from service.http.gate import app_of
 from service.http.headers import (
     first_values,
@@ -27,10 +27,13 @@ from service.http.headers import (
 from service.http.payloads import verdict_headers
 from service.providers.base import Handling, Outgoing, Provider
 from service.providers.table import Match
-from service.providers.upstream import Upstream, is_readable
+from service.providers.upstream import Upstream, is_readable, let_gather
 from service.runtime import Runtime
 
-T = TypeVar("T")
+# Waking for an event costs more than reading it. While a sentence is unfinished nothing can go out,
+# so the events of a fast provider are left to gather.
+_GATHERING_SECONDS = 0.025
+_FEW_EVENTS_BYTES = 4096
 
 
 class Relay:
@@ -73,18 +76,17 @@ class Relay:
         if route.format is None:
             return await self._pass(provider, request, send)
         data = b"".join(request.body)  # one piece so far, so this is no copy
-        work, effort = Work(self._runtime.workers), effort_of(data)
+        work = Work(self._runtime.workers)
         kind = partial(Proxied, Endpoint(provider, route.format, model), data)
         if route.handling is Handling.ADD_RULE:
             counting = kind(Admission.of(app, route.label, headers, []))
-            request.body = await work.do(partial(self._checked, data, counting.with_rule), effort)
+            request.body = await self._bodies.preparing(data, counting.with_rule, work)
             return await self._pass(provider, request, send)
         with (
             Share(self._runtime.budget) as share,
             self._runtime.exchange(app, route.label, headers, kind) as exchange,
         ):
-            prepare = partial(self._checked, data, exchange.request)
-            request.body, traced = await work.do(prepare, effort)
+            request.body, traced = await self._bodies.preparing(data, exchange.request, work)
             request.headers.update(traced)
             async with self._upstream.send(provider, request) as reply:
                 if exchange.admission.groups:
@@ -99,10 +101,6 @@ class Relay:
             await start_reply(send, reply, len(data), verdict if reply.status < 400 else None)
             return data
 
-    def _checked(self, data: bytes, prepare: Callable[[], T]) -> T:
-        self._bodies.check_json(data)
-        return prepare()
-
     async def _pass(self, provider: Provider, request: Outgoing, send: Send) -> bytes:
         async with self._upstream.send(provider, request) as reply:
             write = await start_reply(send, reply)
@@ -115,12 +113,17 @@ class Relay:
     ) -> bytes:
         write = await start_reply(send, reply)
         try:
+            asked_at = time.monotonic()
             async for chunk in self._upstream.chunks(reply, share):
+                is_brisk = time.monotonic() - asked_at < _GATHERING_SECONDS / 2
                 size = len(chunk) + exchange.texts.held
                 if output := await work.do(partial(exchange.feed, chunk), size):
                     await write(output)
                 if exchange.is_over:
                     return exchange.finish()
+                if is_brisk and not output and len(chunk) < _FEW_EVENTS_BYTES:
+                    await let_gather(reply, _GATHERING_SECONDS)
+                asked_at = time.monotonic()
             last = await work.do(partial(exchange.feed, b""), exchange.texts.held)
         except Exception as error:
             return exchange.finish(error)

@@ -160,6 +160,18 @@ class HttpDescriber(ChatDescriber):
         await self._upstream.close()
 
 
+async def let_gather(reply: aiohttp.ClientResponse, seconds: float) -> None:
+    """Leave what arrives with the kernel for a while, to be read all at once."""
+    transport = reply.connection.transport if reply.connection else None
+    if transport and not transport.is_closing():
+        transport.pause_reading()
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            if not transport.is_closing():
+                transport.resume_reading()
+
+
 def is_readable(reply: aiohttp.ClientResponse) -> bool:
     """Whether the body reaches us decompressed."""
     return reply.headers.get("content-encoding", "").lower() in ("", "identity", "gzip", "deflate")
@@ -221,3 +233,5 @@ class _Upload(Payload):
             if transport:
                 transport.abort()  # closing would hold on to the rest until it had been sent
             raise
+        finally:
+            self._value = []  # aiohttp keeps its last request in a cycle

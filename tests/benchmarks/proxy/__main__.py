@@ -19,6 +19,7 @@ from tests.benchmarks.proxy.isolation import isolate
 from tests.benchmarks.proxy.measure import Figures, measure_cpu, measure_latency, measure_signing
 from tests.benchmarks.proxy.provider import start_tls_provider
 from tests.benchmarks.proxy.report import (
+    ALONE,
     BEDROCK,
     BEDROCK_STREAMED,
     EARLIER,
@@ -86,7 +87,9 @@ async def _rounds(figures, running, works, options):
 async def _measure(figures, provider, running, options):
     for subject in running:  # Node.js compiles as it runs, and LiteLLM imports
         await measure_cpu(Figures(), subject, USUAL, options.seconds)
-    await _rounds(figures, running, (SMALL, USUAL, BEDROCK, STREAMED, BEDROCK_STREAMED), options)
+    await _rounds(
+        figures, running, (SMALL, USUAL, ALONE, BEDROCK, STREAMED, BEDROCK_STREAMED), options
+    )
     await asyncio.sleep(REST_SECONDS)
     for subject in running:
         figures.add("busy", subject.name, None, subject.process.megabytes("VmHWM"))

@@ -27,6 +27,7 @@ class Work:
     image_bytes: int
     format: str = "messages"
     stream: bool = False
+    clients: int = 32
 
 
 @dataclass

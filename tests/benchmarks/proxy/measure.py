@@ -12,7 +12,6 @@ from botocore.credentials import Credentials
 from tests.benchmarks.proxy.load import ask, client, keep_asking
 from tests.benchmarks.proxy.traffic import FORMATS
 
-CONCURRENCY = 32
 _MOST_BYTES_AT_ONCE = 128_000_000
 # For what a subject does just after a reply, such as scoring or logging it.
 _SETTLING_SECONDS = 0.05
@@ -45,7 +44,7 @@ class Figures:
 
 
 async def measure_cpu(figures, subject, work, seconds):
-    concurrency = min(CONCURRENCY, _MOST_BYTES_AT_ONCE // work.image_bytes)
+    concurrency = min(work.clients, _MOST_BYTES_AT_ONCE // work.image_bytes)
     process, came = subject.process, []
 
     async def call():

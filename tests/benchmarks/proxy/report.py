@@ -5,12 +5,14 @@ import statistics
 from tests.benchmarks.proxy.load import Work
 
 SMALL, USUAL, LARGE, HUGE = map(Work, (20_000, 300_000, 4_000_000, 30_000_000))
+ALONE = Work(USUAL.image_bytes, clients=1)
 STREAMED = Work(USUAL.image_bytes, stream=True)
 BEDROCK = Work(USUAL.image_bytes, "converse")
 BEDROCK_STREAMED = Work(USUAL.image_bytes, "converse", stream=True)
 NAMES = {
     SMALL: "20 KB",
     USUAL: "300 KB",
+    ALONE: "One connection",
     LARGE: "4 MB",
     HUGE: "30 MB",
     STREAMED: "Streamed",
@@ -76,8 +78,9 @@ def print_targets(figures):
     targets = [
         ("CPU, times less than LiteLLM", ratio(("LiteLLM", USUAL), own), "at least", 15),
         ("CPU, times less than Portkey", ratio(("Portkey", USUAL), own), "at least", 5),
-        ("CPU, times nginx", ratio(own, floor), "at most", 8),
-        ("Streamed, times nginx", ratio((GUARD, STREAMED), streamed_floor), "at most", 5),
+        ("CPU, times nginx", ratio(own, floor), "at most", 5),
+        ("One connection, times nginx", ratio((GUARD, ALONE), ("nginx", ALONE)), "at most", 10),
+        ("Streamed, times nginx", ratio((GUARD, STREAMED), streamed_floor), "at most", 3),
         (
             "Bedrock less signing, times nginx",
             ratio((GUARD, BEDROCK), floor, signing),
