@@ -65,13 +65,17 @@ class Workers:
     def __init__(self) -> None:
         self._lanes = {most: ThreadPoolExecutor(1, "heavy") for most in _LANES}
         self._spare: _Runner | None = None
-        self._seconds_held = 0.0
+        self._seconds_held = self._held_until = 0.0
         self._turns, self._further_turns = asyncio.Lock(), asyncio.Lock()
 
     def lane_for(self, size: int) -> Executor:
         return next(lane for most, lane in self._lanes.items() if size <= most)
 
     async def in_turns(self, task: Callable[[], T]) -> T:
+        # Ordinary calls leave the loop more time than they take, and so never wait.
+        now = time.perf_counter()
+        self._seconds_held = max(0, self._seconds_held - (now - self._held_until))
+        self._held_until = now
         if self._seconds_held > _TURN_SECONDS:
             await self._wait_for_turn()
         runner, self._spare = self._spare, None
@@ -98,7 +102,8 @@ class Workers:
         started = time.perf_counter()
         runner.pause_at = started + _TURN_SECONDS
         runner.switch()
-        self._seconds_held += time.perf_counter() - started
+        self._held_until = time.perf_counter()
+        self._seconds_held += self._held_until - started
         return runner.task is None
 
     async def _wait_for_turn(self) -> None:

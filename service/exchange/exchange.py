@@ -34,7 +34,7 @@ class Exchange:
         self._provider_error: str | None = None
         self._signals: set[str] = set()
         self._tokens = Tokens()
-        self._is_streamed = self._is_complete = False
+        self._has_reply = self._is_streamed = self._is_complete = False
         self._started = time.perf_counter()
         self._preparing_seconds = 0.0
 
@@ -102,7 +102,8 @@ class Exchange:
             self._ending = "failed"
             if isinstance(error, RequestError) and not isinstance(error, ProviderError):
                 error.doubts = self.texts.doubts
-                is_turned_away = not isinstance(error, RefusalError) or error.status != 422
+                is_withheld = isinstance(error, RefusalError) and error.status == 422
+                is_turned_away = not (is_withheld or self._has_reply)
         outcome, channels = self.outcome, self.texts.channels
         return Record(
             admission=self.admission,

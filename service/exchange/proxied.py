@@ -120,7 +120,7 @@ class Proxied(Exchange):
         self, status: int, media_type: str, is_readable: bool, has_operators_key: bool = False
     ) -> bool:
         """Whether a stream follows, for `feed` and `finish`. Any other body goes to `reply`."""
-        self._has_operators_key = has_operators_key
+        self._has_reply, self._has_operators_key = True, has_operators_key
         if status >= 400:
             fault = operators_fault(status) if has_operators_key else None
             self._provider_error = fault or status_reason(status)

@@ -13,7 +13,7 @@ _MOST_FROM_HEAP = 32 * 2**20
 _MOST_KEPT_FREE = 64 * 2**20
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 # While a thread computes, the event loop waits this long after each read or write. Usually 5 ms.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.001
 
 
 def settle() -> None:

@@ -7,12 +7,15 @@ from functools import partial
 
 import pytest
 
-from tests.benchmarks.proxy.traffic import FORMATS
+from tests.benchmarks.proxy.traffic import FORMATS, dense
 from tests.benchmarks.stress.crowd import crowd
+from tests.benchmarks.stress.heavy import heavy, texts
 from tests.benchmarks.stress.hostile import hostile
+from tests.benchmarks.stress.mixed import mixed
 from tests.benchmarks.stress.signals import reload, sigterm
 from tests.benchmarks.stress.soak import soak
 from tests.benchmarks.stress.vanishing import vanishing
+from tests.support.postgres import programs
 from tests.support.sidecar import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these read /proc")
@@ -27,15 +30,30 @@ SCENARIOS = [
 ]
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.func.__name__)
-def test_under_stress(scenario, tmp_path):
+def failures(scenario, at_least):
     async def run():
-        return [check async for check in scenario(tmp_path)]
+        return [check async for check in scenario]
 
     checks = asyncio.run(run())
+    assert len(checks) >= at_least
+    return [check for check in checks if not check.holds]
 
-    assert len(checks) >= 5
-    assert [check for check in checks if not check.holds] == []
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.func.__name__)
+def test_under_stress(scenario, tmp_path):
+    assert failures(scenario(tmp_path), 5) == []
+
+
+def test_heavy_inputs_and_clients_that_leave_them(tmp_path):
+    kinds = {"texts": (lambda: texts(dense(1_300)), 4, {200})}
+
+    assert failures(heavy(tmp_path, kinds, is_measured=False), 2) == []
+
+
+def test_everything_at_once(tmp_path, needs):
+    needs(programs(), "needs PostgreSQL's server programs")
+
+    assert failures(mixed(tmp_path, seconds=8, side=300, chars=300), 7) == []
 
 
 def test_a_client_that_stops_reading_is_dropped(start, provider):

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import socket
 import ssl
 import threading
 import time
@@ -32,6 +33,13 @@ def eventually(condition, seconds=10):
     while not condition():
         assert time.monotonic() < deadline, "the condition never became true"
         time.sleep(0.02)
+
+
+def half_sent(sidecar, length):
+    connection = socket.create_connection(("127.0.0.1", sidecar.port), timeout=10)
+    head = f"POST /v1/messages HTTP/1.1\r\nhost: localhost\r\ncontent-length: {length}\r\n\r\n"
+    connection.sendall(head.encode() + b" " * (length - 1))
+    return connection
 
 
 class Sidecar:

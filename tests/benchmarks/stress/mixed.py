@@ -18,7 +18,7 @@ from tests.benchmarks.stress.heavy import (
     upload,
     warm_up,
 )
-from tests.benchmarks.stress.rig import EVERY_ROUTE, Check, equal, is_neutral, rig_in
+from tests.benchmarks.stress.rig import EVERY_ROUTE, Check, equal, is_neutral, rig_in, settled
 from tests.support.postgres import Postgres
 
 _PAUSE_SECONDS = 0.05
@@ -87,6 +87,7 @@ async def mixed(folder, seconds=600, side=8000, chars=19_000):
                 )
         yield equal("Ordinary calls neutralized", sum(ordinary), len(ordinary))
         yield Check("Heavy calls", dict(statuses), {status for _, status in statuses} == {200})
+        await settled(lambda: rig.guard.totals("reloads_total", "result")["ok"] > 0, True)
         reloads = rig.guard.totals("reloads_total", "result")
         yield Check("Reloads", dict(reloads), reloads["ok"] > 0)
         yield watch.check

@@ -1,5 +1,8 @@
+import itertools
+
 import pytest
 
+from service.config.errors import SettingsError
 from tests.support.clients import REQUEST
 from tests.support.sidecar import LABELLED, eventually
 
@@ -79,3 +82,77 @@ def test_an_apps_own_field_names(start):
 
     assert neutralize(sidecar, text, "/apps/scan").json()["text"] == expected
     assert neutralize(sidecar, text, "/apps/pdf").json()["text"] == expected
+
+
+WHOLE = 'mode = "enforce"\n[apps.photos]\n[apps.scans]\n# More to come.\n'
+
+
+@pytest.mark.parametrize(
+    "left", ["", "\ufeff", "# Settings\n", "\0" * 40, WHOLE[:-5], WHOLE[:24]], ids=repr
+)
+def test_what_an_interrupted_save_leaves_is_never_applied(start, tmp_path, left):
+    sidecar = start(WHOLE)
+
+    (tmp_path / "altguard.toml").write_text(left, encoding="utf-8")
+
+    eventually(lambda: sidecar.metric("last_reload_successful") == 0)
+    assert neutralize(sidecar, "", "/apps/scans").is_success
+    (tmp_path / "altguard.toml").write_text("format = 1\n")
+    eventually(lambda: neutralize(sidecar, "", "/apps/scans").status_code == 404)
+
+
+def test_a_file_that_is_written_line_by_line_is_applied_only_whole(start, tmp_path, monkeypatch):
+    sidecar = start(WHOLE)
+    lines = f"{WHOLE}[apps.new]\n".splitlines(keepends=True)
+    # The writer goes on only at every fourth look, however slow this machine is.
+    versions = iter(["".join(lines[:count]) for count in range(len(lines) + 1)])
+    stamps, looks = sidecar.runtime.reloader._stamps, itertools.count()
+
+    def look():
+        if not next(looks) % 4 and (text := next(versions, None)) is not None:
+            (tmp_path / "altguard.toml").write_text(text)
+        return stamps()
+
+    monkeypatch.setattr(sidecar.runtime.reloader, "_stamps", look)
+    seen, adopt = [], sidecar.runtime._adopt
+    monkeypatch.setattr(sidecar.runtime, "_adopt", lambda p: (seen.append(p), adopt(p)))
+
+    eventually(lambda: neutralize(sidecar, "", "/apps/new").is_success)
+    assert all({"photos", "scans"} <= policy.apps.keys() for policy in seen)
+
+
+def test_an_emptied_overlay_keeps_its_words(start, tmp_path):
+    (tmp_path / "mine").mkdir()
+    overlay = tmp_path / "mine" / "signals.toml"
+    overlay.write_text("format = 1\n")
+    sidecar = start('rules = "mine"')
+    version = neutralize(sidecar, "").headers["x-altguard-rules"]
+
+    overlay.write_text("")
+
+    eventually(lambda: sidecar.metric("last_reload_successful") == 0)
+    assert neutralize(sidecar, "").headers["x-altguard-rules"] == version
+
+
+def test_an_idle_app_has_few_series_and_all_once_it_is_called(start):
+    sidecar = start("".join(f"[apps.app{number}]\n" for number in range(256)))
+
+    def series(app):
+        return sum(sample.labels.get("app") == app for sample in sidecar.samples())
+
+    assert series("app7") == 10
+    assert sidecar.metric("forbidden_info", app="app7") == 4
+
+    neutralize(sidecar, LABELLED, "/apps/app7")
+
+    assert series("app7") >= series("default") > 800
+    assert series("app8") == 10
+
+
+@pytest.mark.parametrize(
+    ("count", "table", "cause"),
+    [(257, "", "at most 256 apps"), (17, 'rules = "{}"\n', "16 folders of rules")],
+)
+def test_too_many_apps_are_refused(start, count, table, cause):
+    with pytest.raises(SettingsError, match=cause):
+        start("".join(f"[apps.app{n}]\n{table.format(n)}" for n in range(count)))

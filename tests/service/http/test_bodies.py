@@ -6,17 +6,11 @@ import socket
 
 import pytest
 
+from service.exchange.body import has_more_values, is_deeper
 from tests.support.clients import REQUEST, SDK_ERRORS
-from tests.support.sidecar import eventually
+from tests.support.sidecar import eventually, half_sent
 
 PADDED = json.dumps(REQUEST | {"padding": "x" * 200_000}).encode()
-
-
-def half_sent(sidecar, length):
-    connection = socket.create_connection(("127.0.0.1", sidecar.port), timeout=10)
-    head = f"POST /v1/messages HTTP/1.1\r\nhost: localhost\r\ncontent-length: {length}\r\n\r\n"
-    connection.sendall(head.encode() + b" " * (length - 1))
-    return connection
 
 
 def test_an_image_at_the_providers_limit_arrives_unchanged(sidecar, provider):
@@ -62,6 +56,41 @@ def test_bad_bodies_name_the_cause(sidecar, provider, content, encoding, status,
 
     assert (reply.status_code, provider.requests) == (status, [])
     assert cause in reply.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("/v1/messages", lambda: {"messages": [0] * 500_001}, "500,000 values"),
+        ("/v1/describe", lambda: {"image": [0] * 500_001}, "500,000 values"),
+        ("/v1/messages", lambda: REQUEST | {"system": "a" * 2**24}, "system is more than 16 MiB"),
+        ("/v1/neutralize", lambda: {"text": "a" * 2**24}, "16 MiB of text"),
+        ("/v1/describe", lambda: {"image": "", "context": "a" * 2**24}, "16 MiB of text"),
+        ("/v1/messages/batches", lambda: {"requests": [0] * 200_001}, "200,000 requests"),
+    ],
+)
+def test_what_is_too_much_to_decode_is_refused(sidecar, provider, path, body, cause):
+    reply = sidecar.http.post(path, json=body())
+
+    assert (reply.status_code, provider.requests) == (413, [])
+    assert cause in reply.json()["error"]["message"]
+
+
+def test_depth_and_values_are_counted_wherever_the_slices_fall(monkeypatch):
+    chance = random.Random(0)
+
+    def text():
+        return "".join(chance.choices('"\\[{,}]a', k=chance.randrange(8)))
+
+    for _ in range(60):
+        monkeypatch.setattr("service.exchange.body._SLICE", chance.randrange(1, 12))
+        value, depth = [text() for _ in range(300)], chance.randrange(1, 6)
+        for _ in range(depth - 1):
+            value = chance.choice([[value], {text(): value}])
+        data, values = json.dumps(value).encode(), 299 + depth
+
+        assert (is_deeper(data, depth - 1), is_deeper(data, depth)) == (True, False)
+        assert (has_more_values(data, values - 1), has_more_values(data, values)) == (True, False)
 
 
 def test_brackets_in_strings_are_not_nesting(sidecar):

@@ -232,3 +232,15 @@ def test_a_callers_wishes_reach_the_model_and_cannot_lift_the_rule(sidecar, prov
     assert "at most 60 characters" in system and "PEOPLE: " in system and "Ignore" not in system
     assert "is a link" in asked["text"] and json.dumps(words) in asked["text"]
     assert answer["alt"] == "A chef"
+
+
+@pytest.mark.parametrize("most_text", [2**24, 200], ids=["small", "huge"])
+def test_base64_is_read_however_its_writer_escapes_it(sidecar, monkeypatch, most_text):
+    monkeypatch.setattr("service.http.describe.MOST_TEXT", most_text)
+    monkeypatch.setattr("service.http.describe._SLICE", 37)
+    text = "data:image/jpeg;base64," + base64.encodebytes(image_bytes()).decode()
+    body = json.dumps({"image": text, "context": "😀"})
+    body = body.replace("/", "\\/").replace("+", "\\u002B").replace("=", "\\u003d")
+
+    assert sidecar.http.post("/v1/describe", content=body).is_success
+    assert "base64" in sidecar.http.post("/v1/describe", content=body.replace("A", "?")).text

@@ -1,6 +1,10 @@
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+
 import pytest
 
-from tests.support.sidecar import LABELLED, NEUTRAL
+from tests.support.sidecar import LABELLED, NEUTRAL, eventually
 
 
 def test_one_text(sidecar):
@@ -63,3 +67,23 @@ def test_the_api_is_documented(sidecar):
 
     assert {"/v1/neutralize", "/v1/describe", "/metrics"} <= paths.keys()
     assert sidecar.http.get("/v1/neutralize").status_code == 405
+
+
+def test_no_text_counts_as_delivered_to_a_client_that_left(sidecar):
+    body = json.dumps({"texts": [f"{LABELLED} " * 100] * 1000})
+
+    with closing(HTTPConnection("127.0.0.1", sidecar.port)) as connection:
+        connection.request("POST", "/v1/neutralize", body)
+        eventually(lambda: sidecar.metric("requests_in_flight") > 1)
+
+    eventually(lambda: sidecar.outcomes() == {"aborted": 1000})
+    assert sidecar.metric("requests_in_flight") == 0
+
+
+def test_one_failing_text_is_one_failed_reply(sidecar):
+    reply = sidecar.http.post(
+        "/v1/neutralize", json={"texts": ["A dog.", "x" * 1_100_000, "A cat."]}
+    )
+
+    assert reply.json()["error"]["message"].startswith("texts.1:")
+    assert sidecar.outcomes() == {"clean": 1, "failed": 1}

@@ -219,3 +219,18 @@ def test_unusable_files_name_the_cause(data, status, cause):
     with pytest.raises(RequestError, match=cause) as caught:
         prepare(data)
     assert caught.value.status == status
+
+
+def test_an_image_that_takes_too_much_memory_is_refused_from_its_header():
+    webp, png = (image_bytes(kind, (2000, 2000)) for kind in ("WEBP", "PNG"))
+
+    with pytest.raises(RequestError, match="WEBP takes 109 MiB to decode, and the limit is 80"):
+        prepare(webp, 80 * 2**20)
+    assert prepare(png, 80 * 2**20).pixels.size == prepare(webp).pixels.size == (1568, 1568)
+
+
+@pytest.mark.parametrize("resolutions", [1, 6])
+def test_a_large_jpeg_2000_need_not_hold_smaller_versions(resolutions):
+    data = image_bytes("JPEG2000", (3300, 60), num_resolutions=resolutions)
+
+    assert prepare(data).pixels.width == 1568
