@@ -12,6 +12,7 @@ import guard
 from service.config.settings import AppSettings, Settings
 from service.config.sources import Config
 from tests.support.clients import CHAT_MESSAGES, MODEL
+from tests.support.newcomer import Newcomer
 from tests.support.sidecar import LABELLED, NEUTRAL
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +43,7 @@ def run_client(sidecar, provider, monkeypatch):
 @pytest.mark.parametrize(
     "code",
     snippets("clients.md", "python"),
-    ids=["anthropic", "boto3", "openai", "gemini", "ollama"],
+    ids=["boto3", "openai", "gemini", "ollama"],
 )
 def test_python_clients(code, run_client):
     assert run_client(code) == NEUTRAL + "\n"
@@ -97,6 +98,20 @@ def test_javascript_client(node, sidecar, provider):
     code = code.replace("http://127.0.0.1:8080", sidecar.url).replace("docs/", "../../docs/")
 
     assert node("--input-type=module", "--eval", code) == NEUTRAL + "\n"
+
+
+@pytest.mark.parametrize("page", ["../README.md", "describe.md"])
+def test_the_filter_prints_what_the_page_shows(page, tmp_path):
+    (block,) = snippets(page, "console")
+
+    with Newcomer(tmp_path) as reader:
+        reader.type("$ source .venv/bin/activate\n" + block)
+
+
+def test_the_readme_links_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)\)", read("../README.md")))
+
+    assert linked == {page.name for page in (ROOT / "docs").glob("*.md")}
 
 
 def test_every_setting_is_documented_and_the_example_loads(tmp_path):
