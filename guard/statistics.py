@@ -21,7 +21,9 @@ def wilson(hits: float, total: float) -> tuple[float, float]:
     z = _Z_95
     centre = hits + z * z / 2
     margin = z * sqrt(hits * (total - hits) / total + z * z / 4)
-    return max(0, (centre - margin) / (total + z * z)), min(1, (centre + margin) / (total + z * z))
+    low, high = (centre - margin) / (total + z * z), (centre + margin) / (total + z * z)
+    # Rounding leaves the ends a hair short, which would be shown as ">99.9%".
+    return max(0, low) if hits else 0.0, min(1, high) if hits < total else 1.0
 
 
 def is_well_above(rate: float, other: float) -> bool:

@@ -50,7 +50,8 @@ class Runtime:
         self.describing = Describing(self.settings, self.budget, self.workers)
         self.is_ready = False
         self.is_simulated = False
-        self._awake = {DEFAULT_APP}
+        self._awake = {DEFAULT_APP: ""}
+        """The apps that have all their series, and for which mode."""
         self._adopt(self.policy)
 
     @property
@@ -129,12 +130,13 @@ class Runtime:
         self.metrics.declare(policy)
         for rules in policy.rules_in_force:
             self.ledger.keep(rules)
-        for name in self._awake & policy.apps.keys():
-            self._wake(policy.apps[name])
+        for app in policy.apps.values():
+            if self._awake.get(app.name, app.mode) != app.mode:
+                self._wake(app)
 
     def _wake(self, app: App) -> None:
         """An app gets its thousand series only once it is called."""
-        self._awake.add(app.name)
+        self._awake[app.name] = app.mode
         self.metrics.declare_app(app, self.groups.all)
         if self.judge:
             self.judge.declare(app.name, self.groups.all)

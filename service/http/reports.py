@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
 from fastapi import APIRouter, Request, Response
+from msgspec import Raw
 
 from service.exchange.body import json_bytes
 from service.exchange.errors import RequestError, bad_request
@@ -109,6 +110,9 @@ def report_routes(runtime: Runtime, reports: Reports) -> APIRouter:
         if runtime.is_simulated:
             report["simulated"] = True
         if query.format == "json":
+            # Row by row, since one call for them all would hold up the event loop.
+            for key in [key for key, value in report.items() if isinstance(value, list)]:
+                report[key] = [Raw(json_bytes(row)) for row in report[key]]
             return Response(json_bytes(report), headers=headers, media_type="application/json")
         return Response(as_csv(report), headers=headers, media_type="text/csv")
 

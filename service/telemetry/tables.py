@@ -14,8 +14,6 @@ from prometheus_client.utils import floatToGoString
 
 Key = tuple[str, ...]
 
-_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", '"': r"\""})
-
 
 class Table:
     """A counter or a gauge. Any thread may use it."""
@@ -26,6 +24,7 @@ class Table:
         self._name = f"{name}_total" if kind == "counter" else name
         self._head = f"# HELP {self._name} {text}\n# TYPE {self._name} {kind}\n".encode()
         self._labels = labels
+        self._plain, self._with_bound = _template(labels), _template((*labels, "le"))
         self._lock = threading.Lock()
         self._values: dict[Key, float] = {}
         self._lines: dict[Key, bytes] = {}
@@ -38,7 +37,8 @@ class Table:
 
     def declare(self, *key: str) -> None:
         """Start a series at zero, because increase() misses one that is first seen at 1."""
-        self.add(*key, by=0)
+        if key not in self._values:
+            self.add(*key, by=0)
 
     def set(self, *key: str, to: float) -> None:
         with self._lock:
@@ -63,12 +63,7 @@ class Table:
         return b"".join([self._head, *self._lines.values()])
 
     def _written(self, key: Key) -> str:
-        return self._line("", key, self._values[key])
-
-    def _line(self, suffix: str, key: Key, value: float, **more: str) -> str:
-        pairs = sorted([*zip(self._labels, key, strict=True), *more.items()])
-        labels = ",".join([f'{name}="{text.translate(_ESCAPES)}"' for name, text in pairs])
-        return f"{self._name}{suffix}{{{labels}}} {_number(value)}\n"
+        return self._plain.format(self._name, _number(self._values[key]), *map(_escaped, key))
 
 
 class Lengths(Table):
@@ -90,9 +85,24 @@ class Lengths(Table):
         totals = list(accumulate(self._counts.get(key) or [0] * len(self._bounds)))
         is_all = key[self._labels.index("dimension")] == "all"
         buckets = zip(self._bounds, totals, strict=True) if is_all else ()
-        lines = [self._line("_bucket", key, total, le=_number(bound)) for bound, total in buckets]
-        lines += self._line("_count", key, totals[-1]), self._line("_sum", key, self._values[key])
+        name, texts = self._name, [*map(_escaped, key)]
+        lines = [
+            self._with_bound.format(f"{name}_bucket", _number(total), *texts, _number(bound))
+            for bound, total in buckets
+        ]
+        for suffix, value in ("count", totals[-1]), ("sum", self._values[key]):
+            lines.append(self._plain.format(f"{name}_{suffix}", _number(value), *texts))
         return "".join(lines)
+
+
+def _template(labels: Key) -> str:
+    """Of a line. It takes the name, the value, and then the value of each label."""
+    pairs = (f'{name}="{{{labels.index(name) + 2}}}"' for name in sorted(labels))
+    return "{0}{{" + ",".join(pairs) + "}} {1}\n"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", r"\\").replace("\n", r"\n").replace('"', r"\"")
 
 
 def _number(value: float) -> str:

@@ -35,3 +35,8 @@ def test_g_statistic():
 def test_a_change_of_means():
     # z = 3 / sqrt(9 / 4).
     assert statistics.mean_change([3, 3, 3, 3]) == pytest.approx(0.0455, abs=1e-4)
+
+
+def test_an_interval_reaches_the_end_that_all_samples_are_at():
+    for total in range(1, 200):
+        assert (statistics.wilson(0, total)[0], statistics.wilson(total, total)[1]) == (0, 1)

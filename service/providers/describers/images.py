@@ -146,16 +146,22 @@ def _bytes_a_pixel(image: Image.Image, data: bytes) -> float:
         kept = 2 * sum(samples) / max(*samples, 1) if image.info.get("progressive") else 0
         return kept + min(4, 4 * (2 * _scale_of(image)[0]) ** 2)
     if image.format == "JPEG2000":
-        return _BYTES_A_JPEG2000_PIXEL / (4 if _can_halve(image, data) else 1)
+        return _BYTES_A_JPEG2000_PIXEL / (1 << 2 * _halvings(image, data))
     if _is_animated(image):
         return _BYTES_AN_ANIMATED_PIXEL
     return _BYTES_A_PIXEL[image.format or ""]
 
 
-def _can_halve(image: Image.Image, data: bytes) -> bool:
+def _halvings(image: Image.Image, data: bytes) -> int:
     """JPEG 2000 usually holds smaller versions of itself. Its coding style says how many."""
-    style = _CODING_STYLE.search(data)
-    return _scale_of(image)[0] < 0.5 and bool(style and style[1] != b"\0")
+    style = _CODING_STYLE.search(data) if image.format == "JPEG2000" else None
+    most = min(ord(style[1]), int(-math.log2(_scale_of(image)[0]))) if style else 0
+
+    def fits(times: int) -> bool:
+        """Pillow rounds the size to the nearest, and its decoder upwards."""
+        return all(not 0 < side % 2**times < 2**times / 2 for side in image.size)
+
+    return next(filter(fits, range(most, -1, -1)))
 
 
 def _scale_of(image: Image.Image) -> tuple[float, bool]:
@@ -172,7 +178,7 @@ def _prepared(data: bytes) -> Picture:
     with _naming_faults(data), closing(_opened(data)) as image:
         is_photo, is_frame = image.format in ("JPEG", "MPO", "HEIF"), _is_animated(image)
         scale, is_strip = _scale_of(image)
-        pixels = _decoded(image, scale, image.format == "JPEG2000" and _can_halve(image, data))
+        pixels = _decoded(image, scale, _halvings(image, data))
     pixels, backdrop = on_backdrop(pixels)
     cuts = _cut(pixels) if is_strip else ()
     parts = tuple(_picture(part, is_photo, _MOST_PART_BYTES) for part in cuts)
@@ -186,12 +192,12 @@ def _prepared(data: bytes) -> Picture:
     return Picture(pixels, whole.data, whole.format, parts, " ".join(filter(notes.get, notes)))
 
 
-def _decoded(image: Image.Image, scale: float, is_halved: bool) -> Image.Image:
+def _decoded(image: Image.Image, scale: float, halvings: int) -> Image.Image:
     """Upright sRGB at the size that is sent."""
     width, height = image.size
     image.draft(None, (max(1, int(width * scale)), max(1, int(height * scale))))
-    if is_halved:
-        image.reduce = 1  # type: ignore[assignment, method-assign]
+    if halvings:
+        image.reduce = halvings  # type: ignore[assignment, method-assign]
     profile = image.info.get("icc_profile")
     frame = _fullest_frame(image) if _is_animated(image) else image
     frame.load()

@@ -77,6 +77,9 @@ def _photo(kind, *size, **options):
 
 # How to make it, how many are sent at once, and the statuses that they may get.
 KINDS = {
+    "two 63-megapixel PNGs": (_photo("PNG", 8000, 7900), 2, {200}),
+    "two 63-megapixel TIFFs": (_photo("TIFF", 8000, 7900, compression="tiff_deflate"), 2, {200}),
+    "two 63-megapixel JPEG 2000s": (_photo("JPEG2000", 8000, 7900), 2, {200}),
     "8 texts of 19,000 dense characters": (lambda: texts(*[dense(19_000)] * 8), 1, {200}),
     "32 clients with 1,300 dense characters": (lambda: texts(dense(1_300)), 32, {200}),
     "1,000 short texts": (lambda: texts(*[_ENGLISH] * 1000), 2, {200}),
@@ -100,7 +103,6 @@ KINDS = {
         {413},
     ),
     "a batch of 200,000 requests": (lambda: _batch(200_000), 1, {200}),
-    "two 63-megapixel PNGs": (_photo("PNG", 8000, 7900), 2, {200}),
     "two 63-megapixel WebPs": (_photo("WEBP", 8000, 7900, method=0), 2, {413}),
     "two 29-megapixel WebPs": (_photo("WEBP", 6000, 4900, method=0), 2, {200}),
     "two 36-megapixel AVIFs": (_photo("AVIF", 6000, 6000, speed=10), 2, {200}),
@@ -146,8 +148,9 @@ async def heavy(folder, kinds=KINDS, is_measured=True):
                 holds = (
                     got.keys() <= statuses and all(map(is_neutral, small)) and not watch.failures
                 )
+                most = 750 if "63-megapixel" in name else MOST_MEGABYTES
                 if is_measured:
-                    holds &= watch.slowest <= MOST_SECONDS and watch.megabytes < MOST_MEGABYTES
+                    holds &= watch.slowest <= MOST_SECONDS and watch.megabytes < most
                 slowest = watch.health, watch.metrics, [reply.seconds for reply in small]
                 seconds = "health {:.3f} s, metrics {:.3f} s, a small call {:.3f} s"
                 found = (

@@ -132,7 +132,7 @@ class Rig:
                 seconds.append(time.monotonic() - started)
 
         def weigh():
-            while not is_over.wait(0.02):
+            while not (watch.megabytes and is_over.wait(0.02)):
                 watch.megabytes = max(watch.megabytes, self.guard.megabytes_with_children())
 
         threads = [

@@ -229,8 +229,8 @@ def test_an_image_that_takes_too_much_memory_is_refused_from_its_header():
     assert prepare(png, 80 * 2**20).pixels.size == prepare(webp).pixels.size == (1568, 1568)
 
 
-@pytest.mark.parametrize("resolutions", [1, 6])
-def test_a_large_jpeg_2000_need_not_hold_smaller_versions(resolutions):
-    data = image_bytes("JPEG2000", (3300, 60), num_resolutions=resolutions)
+@pytest.mark.parametrize(("resolutions", "width"), [(1, 3300), (6, 3300), (6, 6401), (6, 6402)])
+def test_jpeg_2000_is_decoded_as_small_as_it_allows(resolutions, width):
+    data = image_bytes("JPEG2000", (width, 60), num_resolutions=resolutions)
 
     assert prepare(data).pixels.width == 1568
