@@ -46,6 +46,7 @@ class NeutralizeStream:
         self._scan = Scan(self._source, self._editor, read_prose)
         self._reading: Reading[None] | None = _read(self._scan, shape)
         self._is_off = policy.filters == "nothing"
+        self._unread = ""
         self._held: list[str] = []
         self._received = 0
         self._released = 0
@@ -58,16 +59,16 @@ class NeutralizeStream:
         """Take the next piece, and return the text that has become final."""
         if not isinstance(chunk, str):
             raise TypeError(f"text must be a str, not {type(chunk).__name__}")
-        self._held.append(chunk)
-        self._received += len(chunk)
-        return self._advance(chunk)
+        self._unread += chunk
+        # Most pieces of a stream end nothing, and are not worth waking the readers for.
+        return "" if self._reading and self._source.would_wait(self._unread) else self._advance()
 
     def finish(self) -> str:
         """End the text, and return all that was still held."""
         if self._result is not None:
             return ""
         is_read, self._source.closed = self._source.closed and self._reading, True
-        rest = "" if is_read else self._advance("")
+        rest = "" if is_read else self._advance()
         self._reading = None
         editor, edits = self._editor, tuple(self._edits)
         skipped = self._received if self._is_off else editor.skipped + self._payloads.hidden
@@ -91,11 +92,13 @@ class NeutralizeStream:
             raise RuntimeError("the result is known only after finish()")
         return self._result
 
-    def _advance(self, chunk: str) -> str:
+    def _advance(self) -> str:
         reading, scan, payloads = self._reading, self._scan, self._payloads
+        chunk, self._unread = self._unread, ""
         if reading is None:
             raise FilterError("the stream has finished or failed")
-        settled = self._received
+        self._held.append(chunk)
+        settled = self._received = self._received + len(chunk)
         if not self._is_off:
             self._reading = None  # stays so if anything below raises
             self._source.append(payloads.hide(chunk, self._source.closed))

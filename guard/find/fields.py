@@ -17,6 +17,7 @@ _AROUND_VALUE = (
     | c.OR | c.AND | c.TO | c.FROM | c.INDEFINITE | c.COMMA | c.STOP | c.OPEN | c.CLOSE | c.DASH
     | c.LINKER | c.SKINNED
 )  # fmt: skip
+_IN_VALUE = _VALUE | _AROUND_VALUE
 _PARTS_FIELDS = c.COMMA | c.SEMICOLON | c.PIPE | c.DASH
 _VALUE_END = c.END | c.SEMICOLON | c.PIPE | c.COLON | c.CLOSE
 
@@ -99,13 +100,13 @@ def _value(scene: Scene, start: int, end: int, names: int) -> Category | None:
 
 
 def _is_only_label(s: Sentence, start: int, end: int) -> bool:
-    return all(s.has(index, _VALUE | _AROUND_VALUE) for index in range(start, end))
+    return all(s.has(index, _IN_VALUE) for index in range(start, end))
 
 
 def cell(scene: Scene) -> Iterator[Finding]:
     """A table cell in a column that is headed "Ethnicity"."""
     s, columns = scene.s, scene.context.columns
-    if scene.context.has_figures(s):
+    if not columns or scene.context.has_figures(s):
         return
     bars = (index for index in range(len(s)) if s.has(index, c.PIPE))
     for bar, heading in zip(bars, columns, strict=False):

@@ -19,16 +19,20 @@ from guard.rules import classes as c
 
 _UNTELLING = c.WORD | c.AGENT | c.VERB | c.SINGULAR | c.CAPITAL | c.NAME | c.FULL_NAME
 _NAMES_SOMEONE = c.PERSON | c.GROUP | c.PRONOUN | c.AGENT | c.NAME | c.LABEL
+_MORE_THAN_COLOUR = (
+    c.IDENTITY | c.SKIN | c.SKIN_TONE | c.POSTFIX | c.PLACE | c.CREED | c.BODY | c.FIELD
+)
+_BUILDS_LABEL = c.SHADE | c.ORIGIN | c.POSTFIX | c.PLACE | c.OF | c.FROM
+_TELLS_TONE = c.TONE | c.SKIN | c.ADPOSITION | c.OF_SKIN | c.DEGREE
 
 
 def suspects(scene: Scene) -> list[Phrase]:
     """The phrases to show the rules. Most sentences have no more than a colour to look at."""
     wanted = c.LABEL
-    if scene.classes & (
-        c.IDENTITY | c.SKIN | c.SKIN_TONE | c.POSTFIX | c.PLACE | c.CREED | c.BODY | c.FIELD
-    ):
-        wanted |= c.TONE | c.SKIN | c.SHADE | c.ORIGIN | c.POSTFIX | c.PLACE | c.ADPOSITION
-        wanted |= c.OF_SKIN | c.DEGREE
+    if scene.classes & _MORE_THAN_COLOUR:
+        wanted |= _BUILDS_LABEL
+    if scene.classes & (c.SKIN | c.BODY):
+        wanted |= _TELLS_TONE
     is_skin = scene.classes & c.SKIN  # of which any word may state the tone
     return [p for p in scene.phrases if p.classes & wanted or (is_skin and p.kind is Kind.QUALITY)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, pairwise, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from guard.grammar.arabic import Arabic
@@ -18,7 +19,10 @@ from guard.text.sentence import Sentence
 _SOMEONE = c.PERSON | c.GROUP | c.NOUN_ONLY | c.NOUN | c.FULL_NAME | c.PRONOUN
 _PARTS = (Kind.LINK, Kind.ACTION, Kind.QUALITY, Kind.WORD)
 _LISTING = (Kind.NOUN, Kind.COMMA, Kind.AND)
+_NEVER_ATTACHED = (Kind.BREAK, Kind.END, Kind.PREDICATE)
 _ENDS_SUBJECT = c.FUNCTION | c.SINGULAR
+_HOLDERS = frozenset((Kind.NOUN, Kind.PREDICATE, Kind.ACTION))
+_KIND = attrgetter("kind")
 _MOST_TOKENS = 160
 
 
@@ -37,13 +41,14 @@ class Analysis(NamedTuple):
 
 def analyse(s: Sentence) -> Iterator[Analysis]:
     """One analysis, or several of a sentence so long that the work would not stay linear."""
-    if family_of(s.lexicon.grammar).PILES_NOUNS:
+    grammar = family_of(s.lexicon.grammar)
+    if grammar.PILES_NOUNS and s.union & (c.OR | c.HEDGE):
         _join_second_guesses(s)
     start = 0
     while start < len(s):
         end = _stretch_end(s, start)
         stretch = s if end - start == len(s) else s.part(start, end)
-        family = family_of(s.lexicon.grammar)(stretch)
+        family = grammar(stretch)
         yield Analysis(family, _Parser(family).sentence())
         start = end
 
@@ -78,17 +83,18 @@ def _stretch_end(s: Sentence, start: int) -> int:
     return limit
 
 
-class _Gap(NamedTuple):
-    """The comma and conjunction ahead, and the phrase after them."""
+class _Gap:
+    """The comma and conjunction that begin at a place, and the phrase after them."""
 
-    at: int
-    has_comma: bool
-    has_and: bool
-    phrase: Phrase
+    __slots__ = ("at", "has_and", "has_comma", "is_empty", "phrase", "start")
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.has_comma and not self.has_and
+    def __init__(self, chunks: list[Phrase], start: int) -> None:
+        self.start = start
+        self.has_comma = chunks[start].kind is Kind.COMMA
+        self.has_and = chunks[start + self.has_comma].kind is Kind.AND
+        self.at = start + self.has_comma + self.has_and
+        self.is_empty = self.at == start
+        self.phrase = chunks[self.at]
 
 
 def _is_someone(noun: Phrase) -> bool:
@@ -102,6 +108,7 @@ class _Parser:
         self._family = family
         self._chunks = family.read() + [Phrase(Kind.END, family.size, family.size)] * 4
         self._at = 0
+        self._last_gap = _Gap(self._chunks, 0)
         self._open: list[Phrase] = []
         self._awaits_verb = True
 
@@ -119,10 +126,10 @@ class _Parser:
         return self._chunks[self._at - 1]
 
     def _gap(self) -> _Gap:
-        has_comma = self._next.kind is Kind.COMMA
-        has_and = self._chunks[self._at + has_comma].kind is Kind.AND
-        at = self._at + has_comma + has_and
-        return _Gap(at, has_comma, has_and, self._chunks[at])
+        # Each open phrase asks in turn whether it takes what comes.
+        if self._last_gap.start != self._at:
+            self._last_gap = _Gap(self._chunks, self._at)
+        return self._last_gap
 
     def _clauses(self, closer: Kind) -> list[Phrase]:
         clauses = []
@@ -193,11 +200,12 @@ class _Parser:
         return holder.kind is not Kind.CLAUSE or Kind.COMMA in joins[joins.index(Kind.AND) :]
 
     def _part(self) -> Phrase:
-        if self._next.kind is Kind.LINK:
+        kind = self._next.kind
+        if kind is Kind.LINK:
             return self._link(self._take())
-        if self._next.kind is Kind.ACTION:
+        if kind is Kind.ACTION:
             return self._verb_phrase()
-        return self._noun() if self._next.kind is Kind.NOUN else self._take()
+        return self._noun() if kind is Kind.NOUN else self._take()
 
     def _link(self, link: Phrase) -> Phrase:
         self._open.append(link)
@@ -410,6 +418,8 @@ class _Parser:
 
     def _attaches(self, noun: Phrase, attached: list[Phrase], gap: _Gap) -> bool:
         phrase = gap.phrase
+        if phrase.kind in _NEVER_ATTACHED:
+            return False
         if noun.classes & c.PRONOUN and gap.is_empty and noun.classes & (c.SINGULAR | c.PLURAL):
             return phrase.is_a(Kind.RELATIVE, c.PERSONAL)
         is_colour = noun.classes & (c.TONE | c.SHADE) and not noun.classes & c.NOUNS
@@ -431,9 +441,9 @@ class _Parser:
             if not is_of_skin:
                 return False
         is_someone, outer = _is_someone(noun), self._open[:-1]
-        is_top = not any(p.kind in (Kind.NOUN, Kind.PREDICATE, Kind.ACTION) for p in outer)
+        is_top = _HOLDERS.isdisjoint(map(_KIND, outer))
         # What follows the last of "one… the other" is about all, unless the others had the like.
-        is_picked = noun.picks and gap.has_comma and outer[-1].kind is Kind.ASIDE
+        is_picked = gap.has_comma and noun.picks and outer[-1].kind is Kind.ASIDE
         is_last = is_picked and not self._has_fellow(gap.at)
         if is_last and not any(each.attachments for each in outer[-1].members):
             return False

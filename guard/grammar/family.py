@@ -35,6 +35,9 @@ _MARKS = (
     (c.CONJUNCTION, Kind.CONJUNCTION),
 )
 _ANY_MARK = reduce(or_, (classes for classes, _ in _MARKS))
+_LEADS = c.HEDGE | c.NEGATION | c.ADVERB
+_LINKS = c.ADPOSITION | c.INCLUDING | c.ABOUT | c.BY
+_NO_CONTENT = c.FUNCTION | c.GENITIVE | c.INCLUDING | c.ABOUT
 _NOT_LEAD = OPENS_NOUN | c.CONJUNCTION | c.NOUNS | c.LABEL | c.FINITE | c.ADPOSITION
 _NEEDS_MORE = c.DETERMINER | c.POSSESSIVE | c.ADPOSITION | c.AND | c.OR | c.CONJUNCTION | c.DEGREE
 _CAN_END = c.EACH | c.NUMBER | c.PRONOUN | c.ADVERB | c.NOUNS | c.VERB
@@ -42,6 +45,7 @@ _ADJECTIVES_OF_IDENTITY = (c.RACE, c.NATIONALITY, c.RELIGION)
 _PLAIN_CAPITAL = c.MODIFIER | c.CAPITAL | c.PERSON | c.LABEL | c.QUALIFIER
 _BUILDS_QUALITY = c.QUALIFIER | c.DEGREE | c.HEDGE | c.ADVERB | c.LABEL | HUE
 _ENDS_QUALITY = c.SKINNED | c.BOUND
+_AMONG_QUALITIES = JOINER | c.DASH | c.OPEN | c.CLOSE
 _NAME_KEEPS = c.WORD | c.CAPITAL | c.EVENT | c.CONTEST | c.THING | c.DATA | c.TOPIC | c.WORK
 
 
@@ -77,7 +81,7 @@ class Family:
         k, at = self.k, 0
         while at < self.size:
             word = at
-            while k[word] & (c.HEDGE | c.NEGATION | c.ADVERB) and not k[word] & _NOT_LEAD:
+            while k[word] & _LEADS and not k[word] & _NOT_LEAD:
                 word += 1
             chunk = self.chunk(word) if word < self.size else None
             if word > at:
@@ -156,7 +160,7 @@ class Family:
         is_verb = word & c.FROM and word & c.VERB  # hails from
         if word & c.WEARING and not word & (c.FINITE | c.PARTICIPLE | NOUNISH):
             return True
-        return bool(word & (c.ADPOSITION | c.INCLUDING | c.ABOUT | c.BY)) and not is_verb
+        return bool(word & _LINKS) and not is_verb
 
     def is_action(self, at: int) -> bool:
         return True
@@ -209,7 +213,7 @@ class Family:
         word = self.k[at]
         if word & c.WEARING and self.is_preposition(at):
             return False
-        return bool(word & c.WORD and not word & (c.FUNCTION | c.GENITIVE | c.INCLUDING | c.ABOUT))
+        return bool(word & c.WORD and not word & _NO_CONTENT)
 
     def skip(self, at: int, classes: int) -> int:
         while self.k[at] & classes:
@@ -232,6 +236,10 @@ class Family:
             end += 1
         is_part = k[end] & c.OF and k[end + 1] & (c.PRONOUN | c.RELATIVE)  # two of them
         return end + 2 if is_part and end > at and k[end - 1] & (c.EACH | c.NUMBER) else end
+
+    def quality_end(self, start: int) -> int:
+        is_one_word = not self.k[start] & _BUILDS_QUALITY and not self.k[start + 1] & _ENDS_QUALITY
+        return start + 1 if is_one_word else self.quality(start).end
 
     def quality(self, start: int) -> Phrase:
         """One adjective with the words that only it governs: "very light to medium skinned"."""
@@ -305,7 +313,7 @@ class Family:
     def qualities(self, start: int, end: int) -> list[Phrase]:
         """Those from `start` to `end`, without the commas and conjunctions between them."""
         found: list[Phrase] = []
-        while (start := self.skip(start, JOINER | c.DASH | c.OPEN | c.CLOSE)) < end:
+        while (start := self.skip(start, _AMONG_QUALITIES)) < end:
             start += bool(found and self.k[start] & c.TO and start + 1 < end)
             quality = self.quality(start)
             if quality.end > end:
@@ -324,7 +332,8 @@ class Family:
             spelling = self.s.key(body - 1)
             if spelling.isdigit() and spelling != "1" and len(spelling) < 4:
                 noun.marks |= c.PLURAL
-        noun.adopt(Role.MODIFIER, before)
+        if before:
+            noun.adopt(Role.MODIFIER, before)
         return noun
 
     def lone_determiner(self, start: int, end: int) -> Phrase:
@@ -349,14 +358,15 @@ class Family:
                 self.k[at] &= ~(c.THING | c.WORK) if is_full else -1
 
     def names(self) -> Iterator[tuple[int, int]]:
-        at = 0
-        while at < self.size:
+        text, end = self.s.text, -1
+        for at in [at for at, token in enumerate(self.s.tokens) if text[token.start].isupper()]:
+            if at <= end:
+                continue
             end = at
             while self.is_capitalised(end) or (end > at and self._is_particle(end)):
                 end += 1
             if end > at:
                 yield from self._names_among(at, end)
-            at = end + 1
 
     def is_capitalised(self, at: int) -> bool:
         word = self.k[at]
@@ -540,7 +550,7 @@ class Family:
         if sounds.vowel_letters and (is_spelt_out or word[1:2] == "-") and word[0].isalpha():
             return word[0] in sounds.vowel_letters
         vowel, consonant = (
-            max((len(start) for start in starts if word.startswith(start)), default=0)
+            max(map(len, filter(word.startswith, starts)), default=0)
             for starts in (sounds.vowels, sounds.consonants)
         )
         return vowel > consonant

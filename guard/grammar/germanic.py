@@ -27,7 +27,7 @@ class Germanic(Family):
         chunks = super().read()
         is_stated = False
         for at, said in enumerate(chunks):
-            if not said.is_a(Kind.QUALITY, c.LABEL) or at < 2:
+            if said.kind is not Kind.QUALITY or not said.classes & c.LABEL or at < 2:
                 continue
             comma = chunks[at - 1]
             is_last = self.k[said.end] & c.BREAK and comma.kind in (Kind.COMMA, Kind.NOUN)
@@ -113,7 +113,7 @@ class Germanic(Family):
 
     def run_end(self, start: int, body: int, is_determined: bool) -> int:
         """Where the adjectives and nouns that begin at `body` end."""
-        k, end = self.k, self.quality(body).end
+        k, end = self.k, self.quality_end(body)
         while True:
             if k[end] & JOINER:
                 after = self.skip(end, JOINER)
@@ -135,7 +135,7 @@ class Germanic(Family):
                 after = end
             else:
                 return end
-            end = self.quality(after).end
+            end = self.quality_end(after)
 
     def _is_adjective(self, at: int) -> bool:
         word = self.k[at]
@@ -318,6 +318,8 @@ class Germanic(Family):
 
     def _ends_in_s(self, at: int, with_object: bool = False) -> bool:
         word, key = self.k[at], self.s.key(at)
+        if not key.endswith("s"):
+            return False
         if (
             with_object
             and word & NOUNISH
@@ -327,7 +329,7 @@ class Germanic(Family):
             return False  # an Asian sports car
         is_unlisted = self.is_unknown(at) or word & c.GUESSED
         is_bare = word & (c.PLURAL | c.SINGULAR) or (is_unlisted and key[-2:-1] not in "siu")
-        return key.endswith("s") and bool(is_bare)
+        return bool(is_bare)
 
     def _looks_finite(self, start: int, at: int) -> bool:
         """Whether a word after a noun is its verb, and not the rest of a compound."""

@@ -1,9 +1,27 @@
 """The constituents of a sentence, in terms that hold for every language."""
 
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from enum import auto
+from typing import TYPE_CHECKING
 
 from guard.rules import classes as c
+
+if TYPE_CHECKING:
+    from enum import Enum
+else:
+
+    class Enum:
+        """Python 3.11 takes four times as long to find a member of a real one."""
+
+        def __init_subclass__(cls):
+            for name in filter(str.isupper, list(vars(cls))):
+                member = cls()
+                member.name = name
+                setattr(cls, name, member)
+
+
+_TRAITS = c.SKIN | c.ORIGIN | c.FIELD
+_OWN_NOUN = c.NOUNS | c.NOUN_ONLY | c.PRONOUN
 
 
 class Kind(Enum):
@@ -73,7 +91,10 @@ class Phrase:
     def adopt(self, role: Role, series: Sequence["Phrase"]) -> None:
         for child in series:
             child.parent, child.role, child.series = self, role, series
-            self.start, self.end = min(self.start, child.start), max(self.end, child.end)
+            if child.start < self.start:
+                self.start = child.start
+            if child.end > self.end:
+                self.end = child.end
         if role is Role.MEMBER:
             self.members = series
         elif role is Role.ATTACHMENT:
@@ -90,8 +111,9 @@ class Phrase:
         found, waiting = [], [self]
         while waiting:
             found.append(phrase := waiting.pop())
-            parts = (*phrase.modifiers, *phrase.subjects, *phrase.attachments, *phrase.members)
-            waiting += reversed(parts)
+            if phrase.modifiers or phrase.subjects or phrase.attachments or phrase.members:
+                parts = (*phrase.modifiers, *phrase.subjects, *phrase.attachments, *phrase.members)
+                waiting += parts[::-1]
             if phrase.owner:
                 waiting.append(phrase.owner)
         return found
@@ -108,12 +130,12 @@ class Phrase:
         return bool(parent and parent.kind is kind and (parent.classes | c.WORD) & classes)
 
     def is_a(self, kind: Kind, classes: int) -> bool:
-        return self.kind is kind and bool(self.classes & classes)
+        return self.kind is kind and self.classes & classes != 0
 
     @property
     def is_trait(self) -> bool:
         """A noun for what a label states: skin, descent, ethnicity."""
-        return self.is_a(Kind.NOUN, c.SKIN | c.ORIGIN | c.FIELD)
+        return self.kind is Kind.NOUN and self.classes & _TRAITS != 0
 
     @property
     def is_apposed(self) -> bool:
@@ -144,7 +166,7 @@ class Phrase:
     @property
     def picks(self) -> bool:
         """Has no noun of its own, and takes one from others: "both", "the other", "one white"."""
-        if self.kind is not Kind.NOUN or self.classes & (c.NOUNS | c.NOUN_ONLY | c.PRONOUN):
+        if self.kind is not Kind.NOUN or self.classes & _OWN_NOUN:
             return False
         if self.classes & (c.EACH | c.DETERMINER | c.NUMBER):
             return True

@@ -26,7 +26,7 @@ def keep_apart(d: Draft, mended: Sequence[tuple[Finding, Cause, str]]) -> None:
     cast = d.scene.context.cast
     for at, person in enumerate(people):
         twins = [each for each in people[:at] if _are_twins(d, each, person)]
-        if person.cause:
+        if person.cause and (twins or cast):
             d.attempt(partial(_tell_apart, d, person, twins, cast), person.cause, person.noun)
     d.scene.context.entering += (person.mention for person in people if person.cause)
 
@@ -35,8 +35,9 @@ def _people(d: Draft, mended: Sequence[tuple[Finding, Cause, str]]) -> list[_Per
     people = []
     for noun in d.scene.nouns:
         own = [entry for entry in mended if _restricts(entry[0], noun)]
-        is_again = noun.is_apposed or noun.under(Kind.PREDICATE, c.BE)
-        if is_again or not (own or noun.classes & c.PERSON) or not d.stands(noun):
+        if not (own or noun.classes & c.PERSON) or not d.stands(noun):
+            continue
+        if noun.is_apposed or noun.under(Kind.PREDICATE, c.BE):
             continue
         whole = d.scene.picked_from(noun) if noun.picks and not noun.classes & c.NOUN else noun
         modifiers = (d.s.key(at) for each in noun.modifiers for at in d.left(each.start, each.end))

@@ -17,6 +17,7 @@ _EMPTY = (
     c.PICTURE | c.SHADE | c.ORIGIN | c.FUNCTION | c.SUGGESTS | c.SKIN | c.HEDGE | c.GENERIC
     | c.INCLUDING
 )  # fmt: skip
+_NO_WORD = c.DELIMITER | c.AND
 _WITH_LABEL = _EMPTY | c.ADJECTIVE | c.OF_SKIN | c.TAIL | c.QUALIFIER
 
 
@@ -119,8 +120,10 @@ class Draft:
         return classes
 
     def stands(self, phrase: Phrase) -> bool:
-        words = self.left(phrase.start, phrase.end)
-        return any(not self.classes(at) & (c.DELIMITER | c.AND) for at in words)
+        for at in range(phrase.start, phrase.end):
+            if self.tokens[at].text != "" and not self.classes(at) & _NO_WORD:
+                return True
+        return False
 
     def standing(self, phrases: Iterable[Phrase]) -> list[Phrase]:
         return [phrase for phrase in phrases if self.stands(phrase)]
@@ -169,6 +172,9 @@ class Draft:
         for token in self.tokens:
             if token.text == "":
                 lost = lost or token
+                continue
+            if not (lost or token.text or (left and left.text)):
+                left = token
                 continue
             changed = lost or (token if token.text else None)
             if changed and token.classes & c.WORD and not token.classes & c.OPAQUE:

@@ -2,7 +2,7 @@
 
 from copy import copy
 from functools import reduce
-from operator import or_
+from operator import attrgetter, or_
 from typing import NamedTuple
 
 from guard.result import Category
@@ -11,6 +11,7 @@ from guard.rules.lexicon import Lexicon
 
 REACH = 40
 """No search looks further than this many tokens, which keeps the work linear."""
+_CLASSES = attrgetter("classes")
 
 
 class Cause(NamedTuple):
@@ -52,7 +53,7 @@ class Sentence:
     @property
     def union(self) -> int:
         """The classes of all the tokens."""
-        return reduce(or_, (token.classes for token in self.tokens), 0)
+        return reduce(or_, map(_CLASSES, self.tokens), 0)
 
     @property
     def is_empty(self) -> bool:
@@ -60,9 +61,8 @@ class Sentence:
 
     def has(self, index: int, classes: int) -> bool:
         """Whether the token has any of the classes."""
-        if 0 <= index < len(self.tokens):
-            return bool(self.tokens[index].classes & classes)
-        return bool(classes & c.EDGE)
+        tokens = self.tokens
+        return (tokens[index].classes if 0 <= index < len(tokens) else c.EDGE) & classes != 0
 
     def classes(self, index: int) -> int:
         return self.tokens[index].classes if 0 <= index < len(self.tokens) else c.EDGE
@@ -74,7 +74,8 @@ class Sentence:
         return self.text[token.start : token.end] if token.text is None else token.text
 
     def any(self, start: int, end: int, classes: int) -> bool:
-        return any(token.classes & classes for token in self.tokens[max(start, 0) : max(end, 0)])
+        tokens = self.tokens[start if start > 0 else 0 : end if end > 0 else 0]
+        return reduce(or_, map(_CLASSES, tokens), 0) & classes != 0
 
     def skip(self, index: int, classes: int, step: int = 1) -> int:
         """The first index from `index` on, in the direction of `step`, without the classes."""
@@ -86,8 +87,9 @@ class Sentence:
 
     def seek(self, index: int, classes: int, step: int = 1) -> int:
         """The first index with one of the classes, else where the sentence or the reach ends."""
+        classes |= c.EDGE
         for _ in range(REACH):
-            if self.has(index, classes | c.EDGE):
+            if self.has(index, classes):
                 break
             index += step
         return index

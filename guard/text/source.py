@@ -10,18 +10,21 @@ Reading = Generator[None, None, T]
 LINE_END = re.compile(r"[\r\n]")
 NOT_SPACE = re.compile(r"\S")
 TAG_END = re.compile(">")
+_PATIENCE = 200
 
 
 class Source:
     """Holds only what is unread, so that no chunking makes reading slower than linear."""
 
-    __slots__ = ("_at", "_passed", "_text", "closed")
+    __slots__ = ("_at", "_passed", "_patience", "_stop", "_text", "closed")
 
     def __init__(self, text: str = "", closed: bool = False) -> None:
         self._text = text
         self._at = 0
         self._passed = 0
         self.closed = closed
+        self._stop, self._patience = NOT_SPACE, 0
+        """What the reader waits for, and the characters after which it wants to run anyway."""
 
     @property
     def position(self) -> int:
@@ -31,8 +34,12 @@ class Source:
     def is_spent(self) -> bool:
         return self.closed and self._at == len(self._text)
 
+    def would_wait(self, more: str) -> bool:
+        """Whether the reader, if it were given this too, would only ask for more."""
+        return len(more) < self._patience and not self._stop.search(self._text[-1:] + more)
+
     def append(self, chunk: str) -> None:
-        self._passed += self._at
+        self._passed, self._patience = self._passed + self._at, 0
         self._text, self._at = self._text[self._at :] + chunk, 0
 
     def peek(self, count: int = 1) -> Reading[str]:
@@ -55,6 +62,7 @@ class Source:
                 return self._text[start : found.end()]
             if self.closed or len(self._text) >= start + limit:
                 return self._text[start : start + limit]
+            self._stop, self._patience = stop, min(start + limit - len(self._text), _PATIENCE)
             yield
 
     def before(self, end: str) -> Reading[str]:
@@ -86,6 +94,7 @@ class Source:
             self._at = len(self._text)
             if self.closed:
                 return "".join(parts), ""
+            self._stop, self._patience = stop, _PATIENCE
             yield
         text, self._at = self._text[self._at : found.start()], found.start()
         return ("".join(parts) + text if parts else text), found[0]

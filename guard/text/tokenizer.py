@@ -52,6 +52,8 @@ _DASH = re.compile(r"[‒-―−﹣－]|[-‐‑](?:(?<![^\W_].)|(?![^\W_]))")
 _EITHER = c.GENITIVE | c.BE
 _BEFORE_CAPITAL = c.END | c.COLON | c.PIPE
 _SUFFIXES = c.SKINNED | c.TONED | c.CLAD | c.BOUND
+_MINOR = c.DETERMINER | c.ADPOSITION | c.AND | c.OR | c.CONJUNCTION | c.GENITIVE
+_SHOWS_CASE = c.WORD | c.CAPITAL | c.NUMBER | c.OPAQUE | _MINOR
 _LONGEST_WORD = 64
 _REMEMBERED_WORDS = 20_000
 
@@ -191,12 +193,11 @@ class Tokenizer:
         entries, openings = self._lexicon.entries, self._lexicon.openings
         bare, has_article = self._lexicon.bare, bool(self._lexicon.grammar.article)
         joined, index = [], 0
-        for at, token in enumerate(tokens):
+        for at in [at for at, token in enumerate(tokens) if has_article or token.key in openings]:
             if at < index:
                 continue  # part of the last term
-            joined.append(token)
-            if not has_article and token.key not in openings:
-                continue
+            joined += tokens[index : at + 1]
+            token, index = tokens[at], at + 1
             key, probe = bare(token.key) if has_article else token.key, at + 1
             while key in openings and probe < len(tokens) and tokens[probe].classes & c.WORD:
                 word = bare(tokens[probe].key) if has_article else tokens[probe].key
@@ -205,14 +206,12 @@ class Tokenizer:
                 if key in entries:
                     token.end, token.key, index = tokens[probe - 1].end, key, probe
                     token.classes = entries[key] | token.classes & (c.WORD | c.CAPITAL | c.DEFINITE)
-        return joined
+        return joined + tokens[index:]
 
     def _settle_capitals(self, tokens: list[Token]) -> None:
         """A capital says nothing at the start, in a heading, or where all nouns have one."""
-        minor = c.DETERMINER | c.ADPOSITION | c.AND | c.OR | c.CONJUNCTION | c.GENITIVE
-        lower = c.WORD | c.CAPITAL | c.NUMBER | c.OPAQUE | minor
         telling = not self._lexicon.grammar.capitalised_nouns and any(
-            token.classes & lower == c.WORD and token.key[:1].isalpha() for token in tokens
+            token.classes & _SHOWS_CASE == c.WORD and token.key[:1].isalpha() for token in tokens
         )
         previous = c.EDGE
         for token in tokens:
@@ -222,7 +221,8 @@ class Tokenizer:
 
     def _settle_clitics(self, tokens: list[Token]) -> None:
         """The 's of "she's" is a verb; that of "woman's" is not."""
-        for at, token in enumerate(tokens if self._clitics else ()):
-            if token.key in self._clitics and at and token.classes & _EITHER == _EITHER:
+        clitics = self._clitics
+        for at, token in enumerate(tokens if clitics else ()):
+            if token.key in clitics and at and token.classes & _EITHER == _EITHER:
                 is_verb = tokens[at - 1].classes & (c.PRONOUN | c.RELATIVE)
                 token.classes &= ~(c.GENITIVE if is_verb else c.BE)
