@@ -1,7 +1,7 @@
 """Take a reply sentence by sentence: tell the language, and revise until nothing changes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 
 from guard.checkpoint import checkpoint
@@ -37,6 +37,7 @@ class Editor:
         self.unchecked = False
         self.checked = 0
         self.skipped = 0
+        self.between_steps: Callable[[], object] = lambda: None
         self._detector = detector
         self._is_given = lang is not None
         self._language = detector.languages.get(lang) if lang else None
@@ -49,6 +50,13 @@ class Editor:
     @property
     def language(self) -> Language:
         return self._language or self._detector.default
+
+    def language_of(self, text: str) -> Language:
+        """The likeliest for a scrap of text, which is no evidence about the reply."""
+        if self._is_given:
+            return self.language
+        found = self._detector.detect(text, words_of(fold(text)), self._language)
+        return found[0] if found else self.language
 
     def for_trial(self) -> "Editor":
         """One whose work counts for nothing here."""

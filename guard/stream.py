@@ -1,6 +1,6 @@
 """The filter's one code path. `neutralize` is a stream that is fed once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, get_args
 
 from guard.editor import Editor
@@ -117,6 +117,11 @@ class NeutralizeStream:
         self._edits += edits
         self._output.append(text)
         return text
+
+
+def call_between_steps(stream: NeutralizeStream, check: Callable[[], object]) -> None:
+    """One `feed` can end a very long value. If `check` raises, that call and the stream end."""
+    stream._editor.between_steps = check
 
 
 def language_code(tag: str | None) -> str | None:

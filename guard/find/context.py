@@ -49,6 +49,8 @@ class Context:
         """The classes of the line before, if it only named a field such as ethnicity."""
         self.columns: list[int] = []
         """The classes of the headings of the table being read."""
+        self.bars_passed = 0
+        """How many cells of this row began in its earlier parts, if it is read in parts."""
         self.open_quote = ""
         """The marks that would close a quotation from the image which is still running."""
         self.cast: deque[Mention] = deque(maxlen=32)
@@ -70,6 +72,8 @@ class Context:
         (self._first if len(self._first) < _FIRST else self._latest).append(earlier)
         if self.open_quote or text[-1] in ":：*_" or len(QUOTE_MARKS.findall(text)) % 2:
             _, self.open_quote = find_quotations(text, language, self.open_quote)
+        if self.bars_passed:
+            return
         if text[0] != "|":
             self.columns = []
         elif not self.columns:

@@ -109,7 +109,7 @@ def cell(scene: Scene) -> Iterator[Finding]:
     if not columns or scene.context.has_figures(s):
         return
     bars = (index for index in range(len(s)) if s.has(index, c.PIPE))
-    for bar, heading in zip(bars, columns, strict=False):
+    for bar, heading in zip(bars, columns[scene.context.bars_passed :], strict=False):
         end = s.seek(bar + 1, c.PIPE)
         if heading & NAMES_LABEL and (category := _value(scene, bar + 1, end, heading)):
             yield _found(bar + 1, end, category, Mend.BLANK)

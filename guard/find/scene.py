@@ -34,6 +34,7 @@ class Setting(Protocol):
     tags: int
     heading: int
     columns: list[int]
+    bars_passed: int
     cast: deque[Mention]
     entering: list[Mention]
 

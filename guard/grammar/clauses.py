@@ -46,7 +46,7 @@ def analyse(s: Sentence) -> Iterator[Analysis]:
         _join_second_guesses(s)
     start = 0
     while start < len(s):
-        end = _stretch_end(s, start)
+        end = stretch_end(s, start + _MOST_TOKENS)
         stretch = s if end - start == len(s) else s.part(start, end)
         family = grammar(stretch)
         yield Analysis(family, _Parser(family).sentence())
@@ -71,11 +71,11 @@ def _join_second_guesses(s: Sentence) -> None:
     s.tokens = kept
 
 
-def _stretch_end(s: Sentence, start: int) -> int:
-    limit = start + _MOST_TOKENS
+def stretch_end(s: Sentence, limit: int) -> int:
+    """The best place to part a sentence, at the token `limit` or shortly before."""
     if limit >= len(s):
         return len(s)
-    places = range(limit, limit - _MOST_TOKENS // 2, -1)
+    places = range(limit, max(limit - _MOST_TOKENS // 2, 1), -1)
     for before, after in ((c.BREAK, -1), (-1, c.DETERMINER | c.PRONOUN), (c.NOUNS | c.COMMA, -1)):
         for at in places:
             if s.has(at - 1, before) and s.has(at, after) and not s.has(at, c.LABEL | c.TONE):

@@ -3,6 +3,7 @@
 import io
 import lzma
 import re
+import shutil
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -21,20 +22,27 @@ _loading = Lock()
 
 def likelihoods(text: str) -> dict[str, float]:
     """The log likelihood of each of about 140 languages."""
-    with _loading:
-        identifier = _identifier()
-    ranked = identifier.rank(_LAYOUT.sub(" ", text[:_LONGEST]))
+    ranked = load_identifier().rank(_LAYOUT.sub(" ", text[:_LONGEST]))
     return {code: score - _RARE_HANDICAP * (code in _RARE) for code, score in ranked}
+
+
+def load_identifier() -> Any:
+    """The first call takes most of a second and some 90 MB, but lets other threads run."""
+    with _loading:
+        return _identifier()
 
 
 @cache
 def _identifier() -> Any:
-    """Loaded at first need, since it takes most of a second and some 90 MB."""
     import numpy as np
     from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
     # Its own loader unpacks to a temporary file, and the sidecar runs with no writable folder.
-    model = np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes())))
+    unpacked = io.BytesIO()
+    with lzma.open(MODEL_DIR / MODEL_FILE) as packed:
+        shutil.copyfileobj(packed, unpacked)  # in pieces, since one copy would hold the GIL
+    unpacked.seek(0)
+    model = np.load(unpacked)
     identifier = LanguageIdentifier(
         model["ptc"],
         model["pc"],

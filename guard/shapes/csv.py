@@ -2,6 +2,7 @@
 
 import re
 from itertools import count, zip_longest
+from math import inf
 from typing import NamedTuple
 
 from guard.find.fields import NAMES_LABEL
@@ -21,6 +22,8 @@ _QUOTE = re.compile('"')
 _CELL_END = {delimiter: re.compile(rf"[{delimiter}\r\n]") for delimiter in ",;\t|"}
 _LOWEST_HEADER = 5
 _LONGEST_OPENING = 12
+# The rest of a longer row is read as the next. A million cells would stall the collector.
+_MOST_CELLS = 10_000
 _LONGEST_ROW = FURTHEST_LOOK // 2 - 2
 
 
@@ -105,7 +108,7 @@ def read_csv(scan: Scan, delimiter: str) -> Reading[None]:
     names: list[str] = []
     first, is_settled = 0, False
     for number in count():
-        cells = yield from read_row(source, delimiter)
+        cells = yield from read_row(source, delimiter, _MOST_CELLS)
         if not number and len(cells) == len(scan.headings):
             names = scan.headings  # the table goes on after an empty line
         scan.check_held(source.position)
@@ -167,8 +170,8 @@ def _rejoined(cells: list[Cell], delimiter: str) -> list[Cell]:
     return [group[0]._replace(raw=delimiter.join(each.raw for each in group)) for group in groups]
 
 
-def read_row(source: Source, delimiter: str) -> Reading[list[Cell]]:
-    cells = []
+def read_row(source: Source, delimiter: str, most: float = inf) -> Reading[list[Cell]]:
+    cells: list[Cell] = []
     while True:
         opening = yield from source.peek(2)
         if opening.lstrip(" ").startswith('"'):
@@ -180,7 +183,7 @@ def read_row(source: Source, delimiter: str) -> Reading[list[Cell]]:
             start = source.position
             raw, _ = yield from source.until(_CELL_END[delimiter])
             cells.append(Cell(start, raw, False))
-        if (yield from source.peek()) != delimiter:
+        if (yield from source.peek()) != delimiter or len(cells) >= most:
             return cells
         source.take()
 

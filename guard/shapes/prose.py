@@ -9,7 +9,7 @@ from guard.shapes import csv, elements, json, yaml
 from guard.shapes.escapes import Decoded
 from guard.shapes.gaps import Removal
 from guard.shapes.scan import LOOKAHEAD, Scan
-from guard.shapes.sentences import look_at_bracket, read_gap, read_sentence
+from guard.shapes.sentences import look_at_bracket, parts_of, read_gap, read_sentence
 from guard.shapes.wraps import rewrapped, unwrapped
 from guard.text.source import LINE_END, Reading
 
@@ -28,6 +28,7 @@ def read_prose(scan: Scan, detects_shapes: bool = True) -> Reading[None]:
     has_text, is_tabular = False, scan.declared in ("csv", "yaml")
     spill = ""  # space that the last sentence read before it found its end
     while True:
+        scan.editor.between_steps()
         may_hurry = scan.reads_prose and not removal and not spill and not is_tabular
         if may_hurry and scan.editor.pass_plain(source, scan.context):
             scan.advance(source.position)
@@ -50,37 +51,45 @@ def read_prose(scan: Scan, detects_shapes: bool = True) -> Reading[None]:
             has_text |= scan.editor.checked + scan.editor.skipped > seen  # not just brackets
             continue
         read = yield from read_sentence(scan, detects_shapes, gap)
-        text = read.rstrip()
-        spill = read[len(text) :]
-        scan.check_held(start + len(text))
-        revision: Revision | Dropped = Revision()
-        if scan.reads_prose:
-            revision = _revise(scan, text)
-        else:
-            scan.skip(text)
-        if isinstance(revision, Dropped):
-            removal = removal or Removal(start - len(gap), at_start=not has_text)
-            if not removal.add(gap, start, text, revision) or not has_text:
-                continue
-            gap, start = "", source.position - len(spill)
-            text, revision = "", Revision()
-        if removal and (has_text or not text or any(map(str.isalpha, text))):
-            scan.edits += removal.before_text(gap, start)
-        elif removal:
-            scan.edits += removal.at_end(gap, start, has_text, scan.placeholder)
-        scan.edits += (
-            Edit(e.start + start, e.end + start, e.replacement, e.category, e.rule, e.field)
-            for e in revision.edits
-        )
-        scan.kept += (replace(k, start=k.start + start, end=k.end + start) for k in revision.kept)
-        scan.settle(start + len(text))
-        # A rule or a number describes nothing, so alone it does not stand in for dropped text.
-        removal, has_text = None, has_text or bool(removal) or any(map(str.isalpha, text))
+        sentence = read.rstrip()
+        spill = read[len(sentence) :]
+        scan.check_held(start + len(sentence))
+        for part in parts_of(scan, gap, start, sentence):
+            removal, has_text = _read_part(scan, *part, removal, has_text)
     if removal:
         scan.edits += removal.at_end(gap, source.position, has_text, scan.placeholder)
         if not has_text and scan.placeholder is None:  # later values see what a second pass would
             scan.context.add(scan.editor.language.lexicon.wording.placeholder, scan.editor.language)
     scan.finish()
+
+
+def _read_part(
+    scan: Scan, gap: str, start: int, text: str, removal: Removal | None, has_text: bool
+) -> tuple[Removal | None, bool]:
+    """Returns the run of dropped sentences that is still open, and whether any text is left."""
+    revision: Revision | Dropped = Revision()
+    if scan.reads_prose:
+        revision = _revise(scan, text)
+    else:
+        scan.skip(text)
+    if isinstance(revision, Dropped):
+        removal = removal or Removal(start - len(gap), at_start=not has_text)
+        if not removal.add(gap, start, text, revision) or not has_text:
+            return removal, has_text
+        gap, start, text, revision = "", start + len(text), "", Revision()
+    if removal and (has_text or not text or any(map(str.isalpha, text))):
+        scan.edits += removal.before_text(gap, start)
+    elif removal:
+        scan.edits += removal.at_end(gap, start, has_text, scan.placeholder)
+    for e in revision.edits:
+        scan.edits.append(
+            Edit(e.start + start, e.end + start, e.replacement, e.category, e.rule, e.field)
+        )
+    for k in revision.kept:
+        scan.kept.append(replace(k, start=k.start + start, end=k.end + start))
+    scan.settle(start + len(text))
+    # A rule or a number describes nothing, so alone it does not stand in for dropped text.
+    return None, has_text or bool(removal) or any(map(str.isalpha, text))
 
 
 def _revise(scan: Scan, text: str) -> Revision | Dropped:

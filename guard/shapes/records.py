@@ -21,6 +21,7 @@ _ADDRESS_KEY = re.compile(
 _NAMING_KEYS = ("/name", "/key", "/field", "/attribute", "/property")
 _LIST_END = re.compile(r"]")
 _DEEPEST_POINTER = 32
+_LONGEST_KEY = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +47,15 @@ class Record:
         self.root = Place(is_description=is_listed)
 
     def under(self, place: Place, key: str | int) -> Place:
-        step = str(key)[:200].replace("~", "~0").replace("/", "~1")
+        if place.depth >= _DEEPEST_POINTER and isinstance(key, int):
+            return place
+        step = str(key)[:_LONGEST_KEY].replace("~", "~0").replace("/", "~1")
         pointer = f"{place.pointer}/{step}" if place.depth < _DEEPEST_POINTER else place.pointer
         if isinstance(key, int):
             return replace(place, pointer=pointer, depth=place.depth + 1)
         if key.lower() == "value" and self._named:  # {"name": "ethnicity", "value": "Asian"}
             key = self._named
-        editor, name = self._scan.editor, field_key(key)
+        editor, name = self._scan.editor, field_key(key) if len(key) <= _LONGEST_KEY else ""
         is_description = name in editor.profile.description_fields
         classes = 0 if is_description else editor.field_classes(key)
         if place.classes & NAMES_LABEL and classes and not classes & c.NOUNS:

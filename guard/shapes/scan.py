@@ -1,5 +1,6 @@
 """The state of reading one text, be it a whole reply or a value inside one."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from guard.editor import Editor
 from guard.errors import FilterError
 from guard.find.context import Context
-from guard.result import Edit, Kept, apply_edits, moved
+from guard.result import Edit, Kept, Span, apply_edits, moved
 from guard.shapes.escapes import Decoded
 from guard.text.source import Reading, Source
 
@@ -167,7 +168,8 @@ class Targets:
 
     def add(self, ids: Iterable[str]) -> None:
         """Make descriptions of these elements, be they ahead or behind."""
-        scan, count = self._scan, len(self._read)
+        scan = self._scan
+        ordered_edits, ordered_kept = len(scan.edits), len(scan.kept)
         for each in ids:
             self.ids.add(each)
             for text, start, field in self._passed.pop(each, ()):
@@ -178,6 +180,12 @@ class Targets:
                 self._read.add(start)
                 scan.editor.skipped -= len(text.text.strip())
                 scan.read_value(text, start, field)
-        if len(self._read) > count:
-            scan.edits.sort(key=lambda edit: edit.start)
-            scan.kept.sort(key=lambda kept: kept.start)
+        _put_in_order(scan.edits, ordered_edits)
+        _put_in_order(scan.kept, ordered_kept)
+
+
+def _put_in_order(spans: list[Span], ordered: int) -> None:
+    """Only the first `ordered` are. Sorting them all at every image would be quadratic."""
+    late, spans[ordered:] = spans[ordered:], []
+    for span in late:
+        insort(spans, span, key=lambda each: each.start)

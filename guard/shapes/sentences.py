@@ -1,13 +1,15 @@
 """Cut prose into sentences and the gaps between them."""
 
 import re
+from collections.abc import Iterator
 
+from guard.grammar.clauses import stretch_end
 from guard.rules import classes as c
 from guard.shapes import elements, json
 from guard.shapes.scan import LOOKAHEAD, Scan
 from guard.shapes.wraps import MARGIN, is_wrapped
 from guard.text.markup import STOPS, TAG
-from guard.text.source import TAG_END, Reading
+from guard.text.source import NOT_SPACE, TAG_END, Reading
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _NOT_MARGIN = re.compile(r"[^ \t>]")
@@ -16,6 +18,7 @@ _STOP_OR_SHAPE = re.compile(rf"[{STOPS}\n\r{{\[<]")
 _NOT_CLOSER = re.compile(rf"""[^{STOPS}"'”’“»」』)）\]*_]""")
 _MARKER = re.compile(r"(?:[-*+•>]|#{1,6}|\d{1,3}[.)])[^\S\r\n]|>(?![=>])|>(?=>+ )")
 _TAG = re.compile(TAG)
+_LONGEST_PART, _LAST_WORDS = 4_000, 400
 
 
 def read_gap(scan: Scan) -> Reading[tuple[str, str]]:
@@ -69,6 +72,41 @@ def read_sentence(scan: Scan, detects_shapes: bool, gap: str) -> Reading[str]:
             if not is_row and _ends_sentence(scan, text, ending, after):
                 break
     return "".join(parts)
+
+
+def parts_of(scan: Scan, gap: str, start: int, sentence: str) -> Iterator[tuple[str, int, str]]:
+    """The gap, start and text of a sentence, or of each part of an endless one.
+
+    Parts bound the time of every step and the memory for tokens.
+    """
+    at, context = 0, scan.context
+    is_row = sentence[0] == "|" and bool(context.columns)
+    while len(sentence) - at > _LONGEST_PART:
+        tail = at + _LONGEST_PART - _LAST_WORDS
+        end = tail + _place_to_part(scan, sentence[tail : tail + _LAST_WORDS])
+        part = sentence[at:end].rstrip()
+        yield gap, start + at, part
+        scan.editor.between_steps()
+        if is_row:
+            context.bars_passed += part.count("|")
+        else:
+            context.columns = []  # no part of a row heads the next part
+        following = NOT_SPACE.search(sentence, end)
+        assert following is not None
+        gap, at = sentence[at + len(part) : following.start()], following.start()
+    yield gap, start + at, sentence[at:]
+    context.bars_passed = 0
+
+
+def _place_to_part(scan: Scan, text: str) -> int:
+    """One that splits no label from its noun, nor a cell from its bar."""
+    s = scan.editor.language_of(text).tokenizer.read(text)
+    if len(s) < 4:
+        return len(text)
+    at = stretch_end(s, len(s) - 2)  # the last word may be cut short
+    at -= s.has(at - 1, c.PIPE)
+    space = text.rfind(" ", s.tokens[at - 1].end, s.tokens[at].start)
+    return space if space >= 0 else s.tokens[at].start
 
 
 def look_at_bracket(scan: Scan, mark: str) -> Reading[str]:

@@ -1,6 +1,8 @@
 import pytest
 
 import guard
+from guard.editor import Editor
+from guard.stream import call_between_steps
 
 
 def test_prose_is_released_sentence_by_sentence():
@@ -44,6 +46,53 @@ def test_no_label_is_passed_over_in_a_very_long_sentence():
 
 def test_a_very_long_row_of_labels_is_dropped():
     assert guard.neutralize("| Race | Asian " * 1000).text == "A person. "
+
+
+@pytest.mark.parametrize("shift", range(0, 24, 4))
+@pytest.mark.parametrize(
+    ("unit", "expected"),
+    [
+        ("a tall **Asian** man waves and ", "a tall man waves and "),
+        ("una mujer negra lee un libro y ", "una mujer lee un libro y "),
+        ("黑人男子在看书，", "男子在看书，"),
+    ],
+)
+def test_an_endless_sentence_is_parted_between_its_labels(unit, expected, shift):
+    opening, times = "1" * shift + "，", 4_100 // len(unit)
+
+    assert guard.neutralize(opening + unit * times).text == opening + expected * times
+
+
+def test_a_row_that_is_read_in_parts_keeps_its_columns():
+    table = "| Scene | Cuisine | Nationality |\n|---|---|---|\n| {0} | Thai | {1} |\n| Inn | Thai | {1} |"
+    scene = "a cook stirs a pot and " * 400
+
+    result = guard.neutralize(table.format(scene, "Greek"))
+
+    assert result.text == table.format(scene, "Unspecified")
+
+
+@pytest.mark.parametrize("form", ["{}", '{{"alt": "{}"}}', '<img alt="{}">'])
+def test_one_long_call_goes_in_short_steps_and_can_be_stopped(form, monkeypatch):
+    lengths, revise = [], Editor.revise
+
+    def measured(editor, text, context):
+        lengths.append(len(text))
+        return revise(editor, text, context)
+
+    def leave_after_two_steps():
+        if len(lengths) == 2:
+            raise ConnectionAbortedError
+
+    monkeypatch.setattr(Editor, "revise", measured)
+    stream = guard.NeutralizeStream()
+    call_between_steps(stream, leave_after_two_steps)
+
+    with pytest.raises(ConnectionAbortedError):
+        stream.feed(form.format("an Asian man waves and " * 20_000) + "\n\nIt rains.")
+    assert len(lengths) == 2 and max(lengths) <= 4_000
+    with pytest.raises(guard.FilterError):
+        stream.feed("a")
 
 
 def test_misuse_is_named():
