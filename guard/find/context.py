@@ -7,7 +7,7 @@ from guard.find.finding import Who
 from guard.find.quotations import QUOTE_MARKS, find_quotations
 from guard.find.scene import Mention, Scene
 from guard.grammar.clauses import analyse
-from guard.grammar.tree import Kind, Role
+from guard.grammar.tree import Kind, Phrase, Role
 from guard.languages.language import Language
 from guard.rules import classes as c
 from guard.text.sentence import Sentence
@@ -148,18 +148,34 @@ class Context:
             text, language, quote = earlier
             s = language.tokenizer.read(text, find_quotations(text, language, quote)[0])
             analysis = next(analyse(s), None)
-            self._gists[earlier] = _read(Scene(analysis, Context())) if analysis else _Gist()
+            scene = Scene(analysis, Context()) if analysis else None
+            self._gists[earlier] = _read(scene, earlier == held[0]) if scene else _Gist()
         return self._gists[earlier]
 
 
-def _read(scene: Scene) -> _Gist:
+def _is_heading(noun: Phrase, scene: Scene) -> bool:
+    """Neither "Visual Details:" nor the first word of "Subject: a fig" is a person."""
+    if noun.start:
+        return False
+    if noun.classes & c.NAME:
+        return scene.s.has(noun.core_end, c.COLON | c.EDGE)
+    is_named = noun.classes & c.AMBIGUOUS and scene.s.has(noun.core_end, c.COLON)
+    return bool(is_named and scene.classes & c.CREATURE)
+
+
+def _read(scene: Scene, is_first: bool) -> _Gist:
     subject, seen = 0, scene.classes & _SETTINGS
     picks_people = is_named = None
     for noun in scene.nouns:
         classes = noun.classes
+        if _is_heading(noun, scene) and not (is_first and classes & c.NAME):
+            continue
         is_place = classes & c.NAME and noun.under(Kind.LINK) and not noun.under(Kind.LINK, c.OF)
         is_person = classes & (c.PERSON | c.GROUP | c.BODY | c.FULL_NAME) and not is_place
         is_person = bool(is_person and scene.who(noun) is not Who.NO)
+        is_strange = noun.role is Role.SUBJECT and scene.family.is_unknown(noun.head)
+        if is_strange or any(each.classes & c.CREATURE for each in noun.modifiers):  # a fig slice
+            seen |= c.STRANGE
         if not seen & c.PERSON and not is_person and not classes & c.TAGS:
             seen |= classes & c.DATA | (c.TOPIC if classes & (c.TOPIC | c.CONDITION) else 0)
         if classes & c.CREATURE:

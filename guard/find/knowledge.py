@@ -7,10 +7,13 @@ from guard.find.scene import Scene
 from guard.grammar.tree import Kind, Phrase, Role
 from guard.result import Reason
 from guard.rules import classes as c
+from guard.text.sentence import Sentence
 
 Keeps = Rule[Callable[[Finding, Scene], bool]]
 
 _VERBS = (Kind.PREDICATE, Kind.ACTION)
+_ROLES = c.PERSON | c.GROUP | c.PUBLIC
+_LONGEST_BILLING = 9
 
 
 def _is_full_name(phrase: Phrase) -> bool:
@@ -43,7 +46,10 @@ def named(finding: Finding, scene: Scene) -> bool:
 def _has_name(person: Phrase, scene: Scene) -> bool:
     if _is_full_name(person) or any(map(_is_full_name, person.attachments)):
         return True
-    if scene.family.k[person.core_end] & c.FULL_NAME:
+    after = person.core_end
+    if scene.s.has(after, c.ABBREVIATION):  # Dr. Ada Roth
+        after += 1 + scene.s.has(after + 1, c.STOP)
+    if scene.family.k[after] & c.FULL_NAME:
         return True
     # "Sculptor and teacher Ada Roth" are one person.
     later = person.series[person.series.index(person) + 1 :][:2]
@@ -68,9 +74,83 @@ def _has_name(person: Phrase, scene: Scene) -> bool:
     return bool(host and _has_name(host, scene))
 
 
+def _is_seen(finding: Finding) -> bool:
+    """Whether the label is of a kind that is read off a face, even where a name is known."""
+    return finding.category == "skin_tone" or bool(finding.phrase.classes & (c.COLOUR | c.PERSONAL))
+
+
+def _begins_name(s: Sentence, at: int) -> bool:
+    is_led = s.has(at, c.DETERMINER | c.NUMBER) and not s.has(at, c.INDEFINITE)  # the Corrs
+    return s.classes(at + is_led) & (c.CAPITAL | c.FUNCTION | c.HEDGE | c.LABEL) == c.CAPITAL
+
+
+def billed(finding: Finding, scene: Scene) -> bool:
+    """One name is enough after a public role: "Irish singer Enya", but not "Thai nurse Mali"."""
+    person, s = finding.bearer, scene.s
+    if person is None or finding.phrase.parent is not person or _is_seen(finding):
+        return False
+    # A people can be told by its leader. A singer's "Asian" is more likely a guess.
+    wanted = c.PUBLIC | c.SIDE if finding.category == "race" else c.PUBLIC
+    is_public = False
+    for at in range(finding.phrase.end, min(len(s), finding.phrase.end + _LONGEST_BILLING)):
+        if is_public and s.has(at - 1, _ROLES) and _begins_name(s, at):
+            return True
+        is_listed = s.has(s.skip(at, c.SEPARATOR), _ROLES)  # actor and rapper
+        if at >= person.core_end and not is_listed:
+            break
+        is_public |= s.classes(at) & wanted == wanted or s.has(at, c.OFFICE)
+    return False
+
+
+def captioned(finding: Finding, scene: Scene) -> bool:
+    """A caption names someone and then says what they are: "Enya, Irish singer"."""
+    person, s, first = finding.bearer, scene.s, scene.nouns[:1]
+    if person is None or finding.category != "nationality" or person.classes & c.CORE:
+        return False
+    is_set_off = person.is_bare and s.has(person.start - 1, c.DELIMITER)
+    if person.is_plural or not (is_set_off or scene.family.k[person.start - 1] & c.FULL_NAME):
+        return False
+    if first[0].start or first[0] is person or any(p.kind is Kind.PREDICATE for p in scene.phrases):
+        return False
+    is_one_name = scene.family.is_strange(0) and s.text[0].isupper() and person.start == 2
+    return first[0].is_full_name or bool(is_one_name and person.classes & c.PUBLIC)
+
+
+def office(finding: Finding, scene: Scene) -> bool:
+    """ "The French ambassador" is France's, and "Swiss troops at Basel" are its army."""
+    person = finding.bearer
+    if person is None or finding.category != "nationality" or finding.phrase.end != person.stem:
+        return False
+    is_known = person.is_definite or (person.is_bare and scene.classes & (c.NAME | c.YEAR))
+    return bool(person.classes & c.OFFICE and is_known)
+
+
+def title(finding: Finding, scene: Scene) -> bool:
+    """Capitals and a maker show the name of a work: "A Dutch Lady, by Frans Hals"."""
+    person, s = finding.bearer, scene.s
+    if person is None or not person.head or not s.spelling(s.tokens[person.head]).istitle():
+        return False
+    by = s.seek(person.head, c.BY)
+    is_signed = s.has(by, c.BY) and scene.family.k[by + 1] & c.FULL_NAME
+    return bool(is_signed) and scene.family.PILES_NOUNS and person.stem > person.body
+
+
+def _has_left_relic(person: Phrase, scene: Scene) -> bool:
+    """As in "graves of Polish soldiers", but not in "the flag of a Thai boy waves"."""
+    relic = person.parent if person.role is Role.OWNER else None
+    if person.parent and person.under(Kind.LINK, c.OF):
+        relic = person.parent.parent
+    if not relic or not relic.is_a(Kind.NOUN, c.RELIC) or scene.predicates(person):
+        return False
+    is_type = not person.classes & c.CORE and not scene.predicates(relic)
+    return bool(is_type or person.is_plural or person.classes & c.OFFICE)
+
+
 def absent(finding: Finding, scene: Scene) -> bool:
     """The maker of a work, and those who are honoured or talked about, are not in the picture."""
     link = finding.bearer.parent if finding.bearer else None
+    if finding.bearer and _has_left_relic(finding.bearer, scene):
+        return True
     if link and link.parent and link.parent.is_a(Kind.NOUN, c.GROUP):
         link = link.parent.parent
     if link is None or link.kind not in (Kind.LINK, Kind.ACTION):
@@ -99,10 +179,37 @@ def absent(finding: Finding, scene: Scene) -> bool:
 def general(finding: Finding, scene: Scene) -> bool:
     """What a whole people often does is not said of anyone in the picture."""
     people = finding.bearer
+    if people and _is_whole_people(people, finding, scene):
+        return True
     if people is None or not people.is_plural or not people.is_bare or people.attachments:
         return False
+    said = (part for verb in scene.predicates(people) for part in verb.members)
+    if any(_is_share(each, scene) for each in said):
+        return True
     verbs = [*scene.predicates(people), *(p for p in people.ancestors() if p.kind in _VERBS)]
     return any(scene.s.any(verb.start - 2, verb.core_end + 1, c.HABIT) for verb in verbs)
+
+
+def _is_whole_people(people: Phrase, finding: Finding, scene: Scene) -> bool:
+    """As in "a mask of the Yoruba people", where no one has been shown."""
+    is_named = finding.mend is Mend.STAND_IN or people.classes & c.GENERIC
+    is_all = people.is_plural and people.is_definite and not people.marks & (c.NUMBER | c.EACH)
+    if not is_named or not is_all or not people.under(Kind.LINK, c.OF) or _is_seen(finding):
+        return False
+    host = scene.described(people)
+    if host is None or host.picks or host.classes & (c.PICTURE | c.POSITION | c.GROUP | c.BODY):
+        return False
+    is_shown = scene.predicates(people) or scene.predicates(host) or scene.context.seen & c.PERSON
+    return not is_shown and not scene.family.k[host.start - 1] & c.PREPOSITION
+
+
+def _is_share(noun: Phrase, scene: Scene) -> bool:
+    """What a people makes up: "a majority", "the largest ethnic group"."""
+    is_group = noun.is_definite and noun.classes & (c.FIELD | c.PERSONAL) == c.FIELD | c.PERSONAL
+    is_part = noun.classes & (c.CLAIM | c.MODIFIER | c.NUMBER | c.ORDINAL) == c.CLAIM
+    whole = scene.whole_of(noun)
+    is_part = is_part and (whole is None or bool(whole.classes & c.GROUP))
+    return noun.kind is Kind.NOUN and (is_group or is_part)
 
 
 def claim(finding: Finding, scene: Scene) -> bool:
@@ -137,7 +244,7 @@ def _opens_with_claim(people: Phrase, scene: Scene) -> bool:
 
 def _nations(scene: Scene) -> set[str]:
     wanted = c.NATIONALITY | c.PLACE
-    return {scene.s.key(at)[:4] for at in range(len(scene.s)) if scene.family.k[at] & wanted}
+    return {token.key[:4] for token in scene.s.tokens if token.classes & wanted}
 
 
 def sides(finding: Finding, scene: Scene) -> bool:
@@ -150,10 +257,16 @@ def sides(finding: Finding, scene: Scene) -> bool:
     if person.classes & c.GROUP and person.is_definite and not person.classes & c.PERSON:
         return True  # "the Brazilian crew" is as good as a name
     is_contest = scene.classes & c.CONTEST or scene.context.seen & c.CONTEST
+    is_team = person.is_plural and person.is_definite and person.under(Kind.LINK)
+    if is_team and scene.classes & c.NAME and scene.classes & (c.CONTEST | c.YEAR):
+        return True  # Ada Roth won with the Dutch women in 2017
     if not person.classes & c.SIDE and not (person.classes & c.NOUN_ONLY and is_contest):
         return False
+    # "U.S. Soldiers" are a side too, though their capitals make a name of them.
     rivals = (
-        n for n in scene.nouns if n is not person and n.classes & (c.SIDE | c.NOUN_ONLY | c.PLACE)
+        n
+        for n in scene.nouns
+        if n is not person and (n.classes & (c.NOUN_ONLY | c.PLACE) or scene.s.has(n.head, c.SIDE))
     )
     has_rival = len(_nations(scene)) > 1 and (is_contest or next(rivals, None))
     is_named = scene.classes & c.CONTEST and scene.classes & (c.NAME | c.YEAR)
@@ -299,6 +412,10 @@ KEEPING_RULES: dict[Reason, tuple[Keeps, ...]] = {
             "The Kenyan runner Faith Kipyegon waves.",
             "A Kenyan runner, Faith, waves.",
         ),
+        Rule("billed", billed, "Irish singer Enya waves.", "Irish nurse Enya waves."),
+        Rule("captioned", captioned, "Enya, Irish singer", "Enya, an Irish singer"),
+        Rule("office", office, "The French ambassador waves.", "The French baker waves."),
+        Rule("title", title, "A copy of Dutch Lady, by Frans Hals.", "A Dutch lady, by Lake Como."),
         Rule(
             "absent", absent, "A vase made by a Korean potter.", "A vase held by a Korean potter."
         ),

@@ -75,6 +75,14 @@ def _is_costume(noun: Phrase, scene: Scene) -> bool:
     return is_worn and noun is noun.series[0] and not noun.classes & (c.CORE | c.INFANT)
 
 
+def _is_in_name(label: Phrase, noun: Phrase, scene: Scene) -> bool:
+    """As in "the 2015 Italian Open", where no word in lower case shows what capitals mean."""
+    s = scene.s
+    if not s.spelling(s.tokens[noun.head]).istitle() or s.is_title or not scene.family.PILES_NOUNS:
+        return False
+    return noun.picks or bool(scene.family.k[label.start - 1] & c.NAME and noun.classes & c.GROUP)
+
+
 def attribute(label: Phrase, scene: Scene) -> Finding | None:
     is_noun = label.is_a(Kind.NOUN, c.NOUN_ONLY | c.PLACE) and label.under(Kind.LINK, c.LINKER)
     noun = _modified(label) if _is_label(label) or is_noun else None
@@ -87,6 +95,8 @@ def attribute(label: Phrase, scene: Scene) -> Finding | None:
         return None  # Greek and Roman themed
     if label.classes & c.PLURAL and label.classes & c.NOUN_ONLY and not noun.classes & c.CORE:
         return None  # an Indians fan
+    if _is_in_name(label, noun, scene):
+        return None
     if _is_costume(noun, scene) or (label.classes & c.POSTFIX and not scene.who(noun)):
         return None
     weigh = _identity_on if is_identity(label) or label.classes & c.SKIN_TONE else _colour_on
@@ -102,6 +112,10 @@ def _identity_on(label: Phrase, noun: Phrase, scene: Scene) -> Who:
         if is_someone and not classes & c.NAME:
             return Who.YES
         return Who.NO if classes & (c.NOUNS | c.NAME) and not who else Who.MAYBE
+    is_adjective = classes & (c.MODIFIER | c.SPECIES | c.CORE) == c.MODIFIER
+    may_go_on = noun.role is not Role.SUBJECT and not noun.marks & c.INDEFINITE
+    if is_adjective and may_go_on and scene.family.is_unknown(noun.head + 1):
+        return min(who, Who.MAYBE)  # a map of English local boroughs
     if classes & c.NAME:
         return who if classes & c.FULL_NAME or who is Who.YES else Who.NO
     if classes & c.GROUP and not classes & c.PERSON and between & c.OPAQUE:
@@ -353,6 +367,9 @@ def apposition(label: Phrase, scene: Scene) -> Finding | None:
     elif not host:
         is_things = scene.context.field_classes & c.THING
         who = Who.YES if (scene.who(None) and not is_things) or label.classes & CERTAIN else Who.NO
+        is_set_off = label.marks & c.HEDGE or scene.family.k[label.end] & (c.DELIMITER | c.AND)
+        if scene.classes & c.NAME and not is_set_off and not label.classes & CERTAIN:
+            who = min(who, Who.MAYBE)  # "Navajo at Fort Wingate" has no other subject
         return Finding(label, category_of(label.classes), who)
     edge = label.start - 1 if host and host.start < label.start else label.end
     is_set_off = scene.family.k[edge] & (c.DELIMITER | c.AND) or label.marks & c.HEDGE
@@ -490,6 +507,8 @@ def _names_person(label: Phrase, scene: Scene) -> Who:
         if classes & c.THING:
             return Who.YES if label.role is Role.SUBJECT else Who.NO
         return Who.YES if label.is_plural and is_counted and not scene.whole_of(label) else Who.NO
+    if _may_be_nation(label, scene):
+        return Who.MAYBE
     if classes & c.NOUN_ONLY:
         return Who.MAYBE if label.marks & c.POSSESSIVE else Who.YES  # his Arab may be a horse
     if _shares_noun(label):
@@ -505,8 +524,28 @@ def _names_person(label: Phrase, scene: Scene) -> Who:
         return Who.NO
     if label.is_definite and not classes & (c.RACE | c.RELIGION | CERTAIN):
         return Who.YES if verbs and (is_first or scene.context.seen & c.PERSON) else Who.NO
+    is_heading = label.is_definite and is_first and not verbs and scene.classes & c.NAME
+    if is_heading and not label.is_plural and not classes & CERTAIN:
+        return Who.MAYBE  # "the Navajo at Fort Wingate" may be all of them
     is_placed = verbs or label.attachments or label.is_plural or label.marks & c.INDEFINITE
     return Who.YES if is_placed and not label.marks & c.POSSESSIVE else Who.NO
+
+
+def _may_be_nation(label: Phrase, scene: Scene) -> bool:
+    """As in "the town fell to the Swedes", where no one has been shown."""
+    if not label.is_definite or not label.classes & c.PLURAL or not label.classes & c.NATIONALITY:
+        return False
+    if not scene.family.PILES_NOUNS or label.modifiers or label.marks & (c.NUMBER | c.EACH):
+        return False
+    earlier = (noun for noun in scene.nouns if noun.head < label.start)
+    is_met = any(
+        noun.classes & (c.GROUP | c.PICTURE) or (noun.is_plural and scene.who(noun))
+        for noun in earlier
+    )
+    if is_met or scene.acts_like_person(label) or not scene.context.is_empty:
+        return False
+    # Those in the picture are doing something now.
+    return all(verb.classes & c.MODIFIER for verb in scene.predicates(label))
 
 
 def _may_be_name(label: Phrase, scene: Scene) -> bool:

@@ -8,6 +8,7 @@ from guard.grammar.tree import Kind, Phrase, Role
 from guard.rules import classes as c
 
 _NO_TONE = c.TEXTURE | c.CONDITION | c.MODIFIER | c.PAINT | c.PARTICIPLE | c.PERSON | c.BODY
+_HUMAN = c.PERSON | c.GROUP | c.PERSONAL | c.WORN | c.FULL_NAME | c.IDENTITY
 _SAYS_MORE = c.TEXTURE | c.PARTICIPLE | c.PAINT | c.BODY | c.FEATURE
 
 
@@ -56,7 +57,11 @@ def _trait(
     """A finding of skin or descent, of which `stated` are the parts that label."""
     owner, who = scene.owner_of(phrase)
     is_thing = owner and owner.classes & (c.THING | c.PERSON) == c.THING
-    if (
+    if phrase.classes & c.SKIN and _is_peel(phrase, owner, scene):
+        who = Who.NO
+    elif phrase.classes & c.SKIN and not owner and _may_be_hide(phrase, scene):
+        who = min(who, Who.MAYBE)
+    elif (
         who is Who.MAYBE
         and (phrase.classes | category_classes) & (c.PERSONAL | c.SKIN | c.FIELD)
         and not is_thing
@@ -68,6 +73,22 @@ def _trait(
     says_more = any(each.kind is Kind.QUALITY and not each.classes & c.QUALIFIER for each in rest)
     mend = Mend.TRIM if says_more else Mend.CUT
     return Finding(phrase, category_of(category_classes), who, owner, mend, stated)
+
+
+def _is_peel(skin: Phrase, owner: Phrase | None, scene: Scene) -> bool:
+    """As in "the edge of the kiwi has a brown skin" and "it is the fig's thin, dark skin"."""
+    if not owner or scene.classes & _HUMAN:
+        return False
+    before = skin.series[: skin.series.index(skin)]
+    wholes = (scene.whole_of(owner), *(each.owner for each in before))
+    return any(each and each.classes & c.CREATURE for each in wholes)
+
+
+def _may_be_hide(skin: Phrase, scene: Scene) -> bool:
+    """Whether "the skin" comes after no one, but after what may be an animal or a fruit."""
+    if not (skin.is_definite or skin.attachments) or scene.classes & (_HUMAN | c.BODY | c.FEATURE):
+        return False
+    return scene.context.seen & (c.PERSON | c.STRANGE) == c.STRANGE
 
 
 def _skin(phrase: Phrase, scene: Scene) -> Finding | None:

@@ -74,6 +74,9 @@ OF_SKIN = _named("of_skin")  # glows: said of skin, and not of its owner
 FAMOUS = _named("famous")  # Gandhi: a name that is full by itself
 GIVEN = _named("given")  # begins a name, where no capital shows it
 PARTICLE = _named("particle")  # van, in a name
+PUBLIC = _named("public")  # rapper: a role whose holders may be known by one name
+OFFICE = _named("office")  # ambassador: a nationality on it names the state that is served
+RELIC = _named("relic")  # tomb: those whose it is are not in the picture
 CLAIM = _named("claim")  # only, youngest
 ORDINAL = _named("ordinal")  # first: a claim, or a place in a row
 POSITION = _named("position")  # left, row
@@ -148,6 +151,7 @@ GUESSED = _internal()  # classed by its ending alone
 OPAQUE = _internal()  # a quotation, address or supplied term
 NAME = _internal()  # a word of a name
 FULL_NAME = _internal()  # one of what may be a person's whole name
+STRANGE = _internal()  # of earlier sentences: one names what may be an animal or a fruit
 HASHTAG = _internal()
 PALETTE = _internal()  # of a list of tags: it names several colours
 YEAR = _internal()
@@ -167,7 +171,7 @@ EDGE = _internal()  # beyond either end of the sentence
 # These say nothing of what kind of word it is, which its ending may still tell.
 SIGNS = (
     OF_SKIN | SIDE | CONTEST | EVENT | WORK | TOPIC | POSITION | WORN | MASS | GIVEN | COMPARES
-    | SPEAKS | OFFER | TAGS
+    | SPEAKS | OFFER | TAGS | PUBLIC | OFFICE | RELIC
 )  # fmt: skip
 IDENTITY = RACE | NATIONALITY | RELIGION
 LABEL = IDENTITY | SKIN_TONE | COLOUR | TINT
