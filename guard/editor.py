@@ -1,7 +1,7 @@
 """Take a reply sentence by sentence: tell the language, and revise until nothing changes."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 
 from guard.checkpoint import checkpoint
@@ -37,7 +37,6 @@ class Editor:
         self.unchecked = False
         self.checked = 0
         self.skipped = 0
-        self.between_steps: Callable[[], object] = lambda: None
         self._detector = detector
         self._is_given = lang is not None
         self._language = detector.languages.get(lang) if lang else None
@@ -148,7 +147,7 @@ class Editor:
                     if isinstance(revision, Dropped):
                         return revision
                     found = revision.edits
-                    kept += (traced(each, text, edits) for each in revision.kept)
+                    kept += (traced(each, text, edits, current) for each in revision.kept)
             if not found:
                 break
             edits = compose(text, edits, found) if edits else list(found)

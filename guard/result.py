@@ -100,15 +100,15 @@ def compose(text: str, first: Sequence[Edit], second: Sequence[Edit]) -> list[Ed
     return composed
 
 
-def traced(kept: Kept, text: str, edits: Sequence[Edit]) -> Kept:
-    """Place in `text` what was kept in the output of its edits."""
+def traced(kept: Kept, text: str, edits: Sequence[Edit], output: str) -> Kept:
+    """Place in `text` what was kept in the `output` of its edits."""
     growth = 0
     for edit in edits:
         start = edit.start + growth
         if start >= kept.end:
             break
         if start + len(edit.replacement) > kept.start:  # an edit reaches over it
-            words = apply_edits(text, edits)[kept.start : kept.end]
+            words = output[kept.start : kept.end]
             at = text.find(words, min(edit.start, kept.start - growth))
             span = (at, at + len(words)) if at >= 0 else (edit.start, edit.end)
             return replace(kept, start=span[0], end=span[1])

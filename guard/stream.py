@@ -1,8 +1,9 @@
 """The filter's one code path. `neutralize` is a stream that is fed once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Literal, get_args
 
+from guard.checkpoint import checkpoint
 from guard.editor import Editor
 from guard.errors import FilterError
 from guard.result import Edit, Kept, Outcome, Result, apply_edits
@@ -17,6 +18,9 @@ from guard.shapes.sentences import read_gap
 from guard.text.source import Reading, Source
 
 Shape = Literal["prose", "json", "html", "xml", "yaml", "csv"]
+
+# A pattern holds the GIL while it searches, so none is given more new text than this.
+_SLICE = 65_536
 
 
 class NeutralizeStream:
@@ -59,6 +63,10 @@ class NeutralizeStream:
         """Take the next piece, and return the text that has become final."""
         if not isinstance(chunk, str):
             raise TypeError(f"text must be a str, not {type(chunk).__name__}")
+        if len(chunk) > _SLICE and not self._source.closed:
+            return "".join(
+                [self.feed(chunk[at : at + _SLICE]) for at in range(0, len(chunk), _SLICE)]
+            )
         self._unread += chunk
         # Most pieces of a stream end nothing, and are not worth waking the readers for.
         return "" if self._reading and self._source.would_wait(self._unread) else self._advance()
@@ -101,6 +109,7 @@ class NeutralizeStream:
         settled = self._received = self._received + len(chunk)
         if not self._is_off:
             self._reading = None  # stays so if anything below raises
+            checkpoint()
             self._source.append(payloads.hide(chunk, self._source.closed))
             next(reading, None)
             scan.check_held(payloads.shown - FURTHEST_LOOK)
@@ -117,11 +126,6 @@ class NeutralizeStream:
         self._edits += edits
         self._output.append(text)
         return text
-
-
-def call_between_steps(stream: NeutralizeStream, check: Callable[[], object]) -> None:
-    """One `feed` can end a very long value. If `check` raises, that call and the stream end."""
-    stream._editor.between_steps = check
 
 
 def language_code(tag: str | None) -> str | None:

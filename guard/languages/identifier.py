@@ -22,18 +22,15 @@ _loading = Lock()
 
 def likelihoods(text: str) -> dict[str, float]:
     """The log likelihood of each of about 140 languages."""
-    ranked = load_identifier().rank(_LAYOUT.sub(" ", text[:_LONGEST]))
-    return {code: score - _RARE_HANDICAP * (code in _RARE) for code, score in ranked}
-
-
-def load_identifier() -> Any:
-    """The first call takes most of a second and some 90 MB, but lets other threads run."""
     with _loading:
-        return _identifier()
+        identifier = _identifier()
+    ranked = identifier.rank(_LAYOUT.sub(" ", text[:_LONGEST]))
+    return {code: score - _RARE_HANDICAP * (code in _RARE) for code, score in ranked}
 
 
 @cache
 def _identifier() -> Any:
+    """Loaded at first need, since it takes most of a second and some 90 MB."""
     import numpy as np
     from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 

@@ -28,7 +28,6 @@ def read_prose(scan: Scan, detects_shapes: bool = True) -> Reading[None]:
     has_text, is_tabular = False, scan.declared in ("csv", "yaml")
     spill = ""  # space that the last sentence read before it found its end
     while True:
-        scan.editor.between_steps()
         may_hurry = scan.reads_prose and not removal and not spill and not is_tabular
         if may_hurry and scan.editor.pass_plain(source, scan.context):
             scan.advance(source.position)

@@ -86,7 +86,6 @@ def parts_of(scan: Scan, gap: str, start: int, sentence: str) -> Iterator[tuple[
         end = tail + _place_to_part(scan, sentence[tail : tail + _LAST_WORDS])
         part = sentence[at:end].rstrip()
         yield gap, start + at, part
-        scan.editor.between_steps()
         if is_row:
             context.bars_passed += part.count("|")
         else:

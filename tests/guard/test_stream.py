@@ -1,8 +1,10 @@
+from contextvars import copy_context
+
 import pytest
 
 import guard
+from guard.checkpoint import on_checkpoint
 from guard.editor import Editor
-from guard.stream import call_between_steps
 
 
 def test_prose_is_released_sentence_by_sentence():
@@ -64,7 +66,10 @@ def test_an_endless_sentence_is_parted_between_its_labels(unit, expected, shift)
 
 
 def test_a_row_that_is_read_in_parts_keeps_its_columns():
-    table = "| Scene | Cuisine | Nationality |\n|---|---|---|\n| {0} | Thai | {1} |\n| Inn | Thai | {1} |"
+    table = (
+        "| Scene | Cuisine | Nationality |\n|---|---|---|\n"
+        "| {0} | Thai | {1} |\n| Inn | Thai | {1} |"
+    )
     scene = "a cook stirs a pot and " * 400
 
     result = guard.neutralize(table.format(scene, "Greek"))
@@ -85,14 +90,27 @@ def test_one_long_call_goes_in_short_steps_and_can_be_stopped(form, monkeypatch)
             raise ConnectionAbortedError
 
     monkeypatch.setattr(Editor, "revise", measured)
-    stream = guard.NeutralizeStream()
-    call_between_steps(stream, leave_after_two_steps)
+    stream, work = guard.NeutralizeStream(), copy_context()
+    work.run(on_checkpoint.set, leave_after_two_steps)
 
     with pytest.raises(ConnectionAbortedError):
-        stream.feed(form.format("an Asian man waves and " * 20_000) + "\n\nIt rains.")
+        work.run(stream.feed, form.format("an Asian man waves and " * 20_000) + "\n\nIt rains.")
     assert len(lengths) == 2 and max(lengths) <= 4_000
     with pytest.raises(guard.FilterError):
         stream.feed("a")
+
+
+def test_a_row_of_very_many_cells_is_read_to_its_end():
+    row = "```csv\n" + "1," * 12_000 + "{}\n```"
+
+    assert guard.neutralize(row.format("An Asian man sits")).text == row.format("A man sits")
+
+
+def test_a_large_piece_is_released_as_if_it_came_in_small_ones():
+    text = "A dog runs across a wide field. " * 3_000
+    stream = guard.NeutralizeStream()
+
+    assert stream.feed(f"{text}An Asian man sits. It") == f"{text}A man sits."
 
 
 def test_misuse_is_named():
