@@ -301,7 +301,8 @@ class Scene:
             return Who.YES if self.who(whole) and self.acts_like_person(noun) else self.who(whole)
         if self.context.picks_people or self.acts_like_person(noun):
             return Who.YES
-        return Who.NO if self.context.has_thing or self.context.seen else Who.MAYBE
+        has_other = self.context.has_thing or self.context.seen & ~c.STRANGE
+        return Who.NO if has_other else Who.MAYBE
 
     def owner_of(self, noun: Phrase) -> tuple[Phrase | None, Who]:
         """Whose the skin, descent or hand is: a noun of this sentence if any, and if a person's."""
