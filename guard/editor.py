@@ -50,6 +50,13 @@ class Editor:
     def language(self) -> Language:
         return self._language or self._detector.default
 
+    def language_of(self, text: str) -> Language:
+        """The likeliest for a scrap of text, which is no evidence about the reply."""
+        if self._is_given:
+            return self.language
+        found = self._detector.detect(text, words_of(fold(text)), self._language)
+        return found[0] if found else self.language
+
     def for_trial(self) -> "Editor":
         """One whose work counts for nothing here."""
         return copy(self)
@@ -140,7 +147,7 @@ class Editor:
                     if isinstance(revision, Dropped):
                         return revision
                     found = revision.edits
-                    kept += (traced(each, text, edits) for each in revision.kept)
+                    kept += (traced(each, text, edits, current) for each in revision.kept)
             if not found:
                 break
             edits = compose(text, edits, found) if edits else list(found)

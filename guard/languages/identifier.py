@@ -3,6 +3,7 @@
 import io
 import lzma
 import re
+import shutil
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -34,7 +35,11 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
     # Its own loader unpacks to a temporary file, and the sidecar runs with no writable folder.
-    model = np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes())))
+    unpacked = io.BytesIO()
+    with lzma.open(MODEL_DIR / MODEL_FILE) as packed:
+        shutil.copyfileobj(packed, unpacked)  # in pieces, since one copy would hold the GIL
+    unpacked.seek(0)
+    model = np.load(unpacked)
     identifier = LanguageIdentifier(
         model["ptc"],
         model["pc"],
