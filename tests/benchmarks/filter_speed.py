@@ -18,6 +18,7 @@ HOSTILE = {
     "one word": "word ",
     "one label": "Asian ",
     "one colour": "white man ",
+    "Chinese labels, no stop": "皮肤黝黑的亚洲",
     "one skin": "dark skin, ",
     "labels, no stop": "an Asian man with dark skin and ",
     "predicates": "he is Asian and ",
