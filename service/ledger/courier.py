@@ -8,7 +8,7 @@ import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -16,6 +16,7 @@ import sqlalchemy as sa
 
 from service.config.settings import Settings
 from service.ledger import LedgerError, schema
+from service.ledger.backlog import Backlog
 from service.ledger.database import Database
 from service.ledger.entries import (
     COUNTS,
@@ -51,6 +52,10 @@ def write(database: Database, run: Run, batch: Batch) -> None:
         _hold(connection, batch)
         for day in batch.days_to_publish:
             _publish(connection, day)
+
+
+def retention_cutoff(days: int) -> int:
+    return floor(time.time(), DAY) - days * DAY
 
 
 def prune(database: Database, cutoff: int) -> bool:
@@ -173,7 +178,9 @@ def _upsert(dialect: str, table: sa.Table, adding: Iterable[str]) -> sa.Executab
 
 
 _TICK_SECONDS = 0.5
+_STOP_SECONDS = 4
 _SECONDS_BETWEEN_LOTS = 10
+_SECONDS_BETWEEN_LOOKS = 10
 _SECONDS_BETWEEN_COMPLAINTS = 60
 _HUNG_SECONDS = 15
 _SHORTEST_OUTAGE_SECONDS = 4
@@ -186,6 +193,10 @@ class Source(Protocol):
     """Where the counts wait."""
 
     is_failing: bool
+    why_off: str
+
+    @property
+    def has_groups(self) -> bool: ...
 
     def take(self) -> tuple[Run, Batch]: ...
 
@@ -199,6 +210,12 @@ class Courier:
         self._recorder = recorder
         self._retention_days = settings.retention_days
         self._database = Database(settings.ledger, writes=True)
+        self._backlog = Backlog(settings, metrics)
+        self._thread = threading.Thread(target=self._work, name="ledger", daemon=True)
+        self._stopping = threading.Event()
+        self._taking = threading.Lock()
+        self._is_dismissed = False
+        self._has_signed_off = False
         self._is_prepared = False
         self._unsent: tuple[Run, Batch] | None = None
         self._days_with_held: set[int] = set()
@@ -206,18 +223,33 @@ class Courier:
         self._written: float | None = None
         self._complained: float | None = None
         self._next_pruning = 0.0
+        self._next_look = 0.0
         self._in_touch = time.time()
         self._outages: deque[tuple[float, float]] = deque(maxlen=_MOST_OUTAGES)
         metrics.ledger_up.set_function(self._is_up)
 
-    def work(self, stopping: threading.Event, patience: float) -> None:
-        """Until `stopping` is set, and then for up to `patience` seconds to deliver the rest."""
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Deliver the rest, or leave it in the backlog. The thread may hang in the database."""
+        self._stopping.set()
+        self._thread.join(_STOP_SECONDS)
+        with self._taking:
+            # If the thread went on to send a later number, the database would refuse these.
+            self._is_dismissed = True
+            unsent, last = self._unsent, self._take(is_last=True)
+        if not self._recorder.why_off and not (self._has_signed_off and last[1].is_empty):
+            self._backlog.save([unsent, last] if unsent else [last], self._in_touch)
+
+    def _work(self) -> None:
         try:
-            while not stopping.is_set():
+            self._backlog.check()
+            while not self._stopping.is_set():
                 started = time.monotonic()
                 self._try(is_last=False)
-                stopping.wait(max(0.05, started + _TICK_SECONDS - time.monotonic()))
-            deadline = time.monotonic() + patience
+                self._stopping.wait(max(0.05, started + _TICK_SECONDS - time.monotonic()))
+            deadline = time.monotonic() + _STOP_SECONDS - 1
             while not self._try(is_last=True) and time.monotonic() < deadline:
                 time.sleep(_TICK_SECONDS)
         except LedgerError as error:
@@ -247,17 +279,50 @@ class Courier:
         # Sent again just as it was, since the failed try may have been committed after all.
         if self._unsent:
             self._send(*self._unsent)
+        if self._recorder.has_groups:
+            # A batch that fails is kept apart, and half a second of groups may be one person's.
+            with self._database.writing(alone=False):
+                pass
+        with self._taking:
+            if self._is_dismissed:
+                return
+            run, batch = self._take(is_last)
+            # An idle replica shows that it is alive on every other tick.
+            if not batch.is_empty or is_last or not self._written or batch.number % 2:
+                self._unsent = run, batch
+        if self._unsent:
+            self._send(run, batch)
+        if is_last:
+            self._has_signed_off = True
+        elif not self._stopping.is_set():
+            self._deliver_backlog()
+            self._prune()
+
+    def _take(self, is_last: bool) -> tuple[Run, Batch]:
         run, batch = self._recorder.take()
         batch.days_to_publish = self._days_due(batch, is_last)
-        # An idle replica shows that it is alive on every other tick.
-        if not batch.is_empty or is_last or not self._written or batch.number % 2:
-            self._send(replace(run, has_stopped=is_last, outages=list(self._outages)), batch)
-        if self._retention_days and not is_last and time.monotonic() >= self._next_pruning:
-            cutoff = floor(time.time(), DAY) - self._retention_days * DAY
-            self._next_pruning = 0 if prune(self._database, cutoff) else time.monotonic() + HOUR
+        return replace(run, has_stopped=is_last, outages=list(self._outages)), batch
+
+    def _deliver_backlog(self) -> None:
+        """One file a tick, so that our own counts keep flowing."""
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+            if self._backlog.deliver_one(partial(write, self._database)):
+                self._next_look = 0
+
+    def _prune(self) -> None:
+        if not self._retention_days or time.monotonic() < self._next_pruning:
+            return
+        try:
+            has_more = prune(self._database, retention_cutoff(self._retention_days))
+        except LedgerError as error:
+            if not error.is_denied:
+                raise
+            has_more = False
+            log.info("days past retention_days are left for the ledger's owner to delete")
+        self._next_pruning = 0 if has_more else time.monotonic() + HOUR
 
     def _send(self, run: Run, batch: Batch) -> None:
-        self._unsent = run, batch
         write(self._database, run, batch)
         self._unsent, self._written = None, time.monotonic()
         self._recorder.delivered()

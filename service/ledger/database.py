@@ -22,6 +22,7 @@ _LARGEST_CHECKED_FILE = 128 * 2**20
 _SQLITE_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # Corrupt data or index; a missing table or column.
 _POSTGRES_DAMAGE = ("XX001", "XX002", "42P01", "42703")
+_POSTGRES_DENIAL = "42501"
 # A server or a replica that hangs must not hold the others for long.
 _POSTGRES_OPTIONS = {
     "connect_timeout": 5,
@@ -136,7 +137,12 @@ class Database:
             )
             state = "is damaged" if is_damaged else "cannot be used"
             reason = self._location.without_password(str(cause).partition("\n")[0])
-            raise LedgerError(f"{name} {state}: {reason}", is_lasting=is_damaged) from None
+            if is_denied := getattr(cause, "sqlstate", None) == _POSTGRES_DENIAL:
+                reason += (
+                    "; as its owner, run `python -m service.ledger --writer ROLE --reader ROLE`"
+                )
+            message = f"{name} {state}: {reason}"
+            raise LedgerError(message, is_lasting=is_damaged, is_denied=is_denied) from None
 
 
 def _open_file(file: Path, writes: bool) -> sqlite3.Connection:

@@ -1,7 +1,6 @@
 """Counts wait here in bounded memory, while a thread carries them to the database."""
 
 import asyncio
-import logging
 import socket
 import threading
 import time
@@ -24,9 +23,6 @@ from service.telemetry.metrics import Metrics
 
 _MOST_ROWS = 50_000
 _MOST_NAMES_A_DAY = 32
-_STOP_SECONDS = 4
-
-log = logging.getLogger(__name__)
 
 
 class Recorder:
@@ -122,6 +118,10 @@ class Recorder:
             prompt = prompt or placed("system", without_instruction(labels.prompt))
         return labels._replace(model=model or OTHER, prompt=prompt or OTHER)
 
+    @property
+    def has_groups(self) -> bool:
+        return bool(self._batch.reserves)
+
     def take(self) -> tuple[Run, Batch]:
         """All that has gathered. It counts as pending until `delivered`."""
         with self._lock:
@@ -142,22 +142,20 @@ class Recorder:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         self._run.started = self.clock()
-        stopping = threading.Event()
-        thread = threading.Thread(target=self._carry, args=(stopping,), name="ledger", daemon=True)
-        thread.start()
+        starting = asyncio.get_running_loop().run_in_executor(None, self._start_courier)
         try:
             yield
         finally:
-            stopping.set()
-            await asyncio.to_thread(thread.join, _STOP_SECONDS)
-            if rows := self._pending_rows():
-                log.error("stopped with counts that never reached the ledger", extra={"rows": rows})
+            await asyncio.to_thread(await starting)
 
-    def _carry(self, stopping: threading.Event) -> None:
-        # Imported in this thread, because readiness must not wait for SQLAlchemy.
+    def _start_courier(self) -> Callable[[], None]:
+        """Gives the function that stops it."""
+        # Imported in a thread, because readiness must not wait for SQLAlchemy.
         from service.ledger.courier import Courier
 
-        Courier(self, self._settings, self._metrics).work(stopping, _STOP_SECONDS - 1)
+        courier = Courier(self, self._settings, self._metrics)
+        courier.start()
+        return courier.stop
 
     def _pending_rows(self) -> int:
         return self._rows_in_transit + self._batch.rows

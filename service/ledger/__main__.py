@@ -1,0 +1,56 @@
+"""`python -m service.ledger`: the owner's work, where the guards' own role may not do it."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from service.config.errors import InputError
+from service.config.settings import Settings
+from service.config.sources import Config
+from service.ledger import LedgerError, roles, schema
+from service.ledger.courier import prune, retention_cutoff
+from service.ledger.database import Database
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def main(
+    writer: Annotated[
+        str | None, typer.Option(help="The guards' PostgreSQL role. It may add counts.")
+    ] = None,
+    reader: Annotated[
+        str | None, typer.Option(help="The reports' PostgreSQL role. It may only read.")
+    ] = None,
+    config: Annotated[Path | None, typer.Option(help="A TOML settings file.")] = None,
+) -> None:
+    """Create or upgrade the ledger, grant the roles their rights, and apply retention_days."""
+    try:
+        _maintain(Config(config).load(), writer, reader)
+    except (InputError, LedgerError) as error:
+        print(f"altguard: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
+
+
+def _maintain(settings: Settings, writer: str | None, reader: str | None) -> None:
+    if settings.ledger.file and (writer or reader):
+        raise InputError("SQLite has no roles; set ALTGUARD_DATABASE_URL to a PostgreSQL database")
+    if writer and writer == reader:
+        raise InputError("--writer and --reader must be different roles")
+    with closing(Database(settings.ledger, writes=True)) as database:
+        database.prepare()
+        with database.writing() as connection:
+            roles.grant(connection, writer, reader)
+        while settings.retention_days and prune(
+            database, retention_cutoff(settings.retention_days)
+        ):
+            pass
+    kept = f"{settings.retention_days} days" if settings.retention_days else "everything"
+    print(f"The ledger at {settings.ledger} has format {schema.FORMAT} and keeps {kept}.")
+
+
+if __name__ == "__main__":
+    app()
