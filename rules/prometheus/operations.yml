@@ -34,13 +34,36 @@ groups:
             + sum by (cluster, namespace, job, app) (increase(altguard_replies_total[30m]))) > 0.5
 
       # The scrape job must have "altguard" in its name. An installation whose targets have all
-      # gone is remembered for six hours.
+      # gone is remembered for six hours. The reports and the prober serve no app, and page no one.
       - alert: AltguardDown
         expr: |
-          up{job=~".*altguard.*"} == 0
-          or count by (cluster, namespace, job) (last_over_time(up{job=~".*altguard.*"}[6h]))
+          up{job=~".*altguard-(reports|prober)"} == 0
+          or count by (cluster, namespace, job) (last_over_time(up{job=~".*altguard-(reports|prober)"}[6h]))
             unless on (cluster, namespace, job) up
-          or absent_over_time(up{job=~".*altguard.*"}[6h])
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: >-
+            {{ with $labels.cluster }}{{ . }}: {{ end }}{{ with $labels.namespace }}{{ . }}: {{ end -}}
+            {{ with $labels.instance }}{{ . }} cannot be scraped{{ else }}Prometheus has had no {{ $labels.job }} target{{ end }}
+            for 5 minutes or more
+          description: >-
+            {{ $site := printf "cluster=%q,namespace=%q,job=%q" $labels.cluster $labels.namespace $labels.job -}}
+            {{ with query (print `sum(up{` $site `,job=~".*altguard-(reports|prober)"}) or vector(0)`) }}{{ . | first | value | printf "%.0f" }}{{ else }}none{{ end }} of
+            {{ with query (print `count(up{` $site `,job=~".*altguard-(reports|prober)"}) or vector(0)`) }}{{ . | first | value | printf "%.0f" }}{{ else }}none{{ end }} replicas answer.
+            This is {{ $labels.job }}, so no app is affected.
+          runbook_url: '{{ with query "altguard:grafana" }}{{ . | first | label "url" }}{{ end }}/d/altguard-runbooks?viewPanel=67931'
+          dashboard_url: >-
+            {{ with query "altguard:grafana" }}{{ . | first | label "url" }}{{ end }}/d/altguard-operations?from=now-24h&to=now
+            {{- with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+            {{- with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
+            {{- with $labels.job }}&var-job={{ urlquery . }}{{ end }}
+      - alert: AltguardDown
+        expr: |
+          up{job=~".*altguard.*",job!~".*altguard-(reports|prober)"} == 0
+          or count by (cluster, namespace, job) (last_over_time(up{job=~".*altguard.*",job!~".*altguard-(reports|prober)"}[6h]))
+            unless on (cluster, namespace, job) up
+          or absent_over_time(up{job=~".*altguard.*",job!~".*altguard-(reports|prober)"}[6h])
         for: 5m
         labels: {severity: page}
         annotations:
@@ -50,8 +73,8 @@ groups:
             for 5 minutes or more
           description: >-
             {{ $site := printf "cluster=%q,namespace=%q,job=%q" $labels.cluster $labels.namespace $labels.job -}}
-            {{ with query (print `sum(up{` $site `,job=~".*altguard.*"}) or vector(0)`) }}{{ . | first | value | printf "%.0f" }}{{ else }}none{{ end }} of
-            {{ with query (print `count(up{` $site `,job=~".*altguard.*"}) or vector(0)`) }}{{ . | first | value | printf "%.0f" }}{{ else }}none{{ end }} replicas answer.
+            {{ with query (print `sum(up{` $site `,job=~".*altguard.*",job!~".*altguard-(reports|prober)"}) or vector(0)`) }}{{ . | first | value | printf "%.0f" }}{{ else }}none{{ end }} of
+            {{ with query (print `count(up{` $site `,job=~".*altguard.*",job!~".*altguard-(reports|prober)"}) or vector(0)`) }}{{ . | first | value | printf "%.0f" }}{{ else }}none{{ end }} replicas answer.
           runbook_url: '{{ with query "altguard:grafana" }}{{ . | first | label "url" }}{{ end }}/d/altguard-runbooks?viewPanel=67931'
           dashboard_url: >-
             {{ with query "altguard:grafana" }}{{ . | first | label "url" }}{{ end }}/d/altguard-operations?from=now-24h&to=now

@@ -255,6 +255,7 @@ def scenarios():
     yield scenario("OverBudget", "with another reader", rise, APP | TONE)
     yield scenario("Down", "no target at all", [series("up", gauge(1), job="node")], {})
     yield from installations()
+    yield from side_jobs()
     for reason in ("credentials", "not_found", "4xx"):
         rare = own("provider_errors_total", counter(0, 0.2), reason=reason)
         quiet_app = [rare, own("replies_total", counter(0.2, 0), mode="enforce", outcome="clean")]
@@ -275,6 +276,20 @@ def installations():
     gone = moved([series("up", f"1x{CHANGE} stale", **JOB)], **small)
     gone += moved([series("up", gauge(1), **JOB)], **large)
     yield scenario("Down", "one installation has gone", gone, small | {"job": "altguard"})
+
+
+def side_jobs():
+    """The reports and the prober have jobs of their own, and hide no outage of the sidecars."""
+    for job in ("shop/altguard-reports", "shop/altguard-prober"):
+        is_down = [series("up", gauge(0), job=job), series("up", gauge(1), **JOB)]
+        for name, inputs, labels in (
+            ("is a ticket", is_down, {"job": job, "severity": "ticket"}),
+            ("hides no outage", [series("up", gauge(1), job=job)], {"severity": "page"}),
+        ):
+            test = scenario("Down", f"{job} {name}", inputs, labels)
+            (check,) = test["promql_expr_test"]
+            check["expr"] = check["expr"].replace(", severity)", ")")
+            yield test
 
 
 def days():

@@ -1074,6 +1074,44 @@ tests:
     eval_time: 240m
     exp_samples:
     - {labels: '{namespace="small",job="altguard"}', value: 1}
+- name: 'Down: shop/altguard-reports is a ticket'
+  interval: 1m
+  input_series:
+  - {series: 'up{job="shop/altguard-reports"}', values: 0x180 0x20 0 0 0x40}
+  - {series: 'up{instance="one",job="altguard"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate) (ALERTS{alertname="AltguardDown", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{job="shop/altguard-reports",severity="ticket"}', value: 1}
+- name: 'Down: shop/altguard-reports hides no outage'
+  interval: 1m
+  input_series:
+  - {series: 'up{job="shop/altguard-reports"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate) (ALERTS{alertname="AltguardDown", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{severity="page"}', value: 1}
+- name: 'Down: shop/altguard-prober is a ticket'
+  interval: 1m
+  input_series:
+  - {series: 'up{job="shop/altguard-prober"}', values: 0x180 0x20 0 0 0x40}
+  - {series: 'up{instance="one",job="altguard"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate) (ALERTS{alertname="AltguardDown", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{job="shop/altguard-prober",severity="ticket"}', value: 1}
+- name: 'Down: shop/altguard-prober hides no outage'
+  interval: 1m
+  input_series:
+  - {series: 'up{job="shop/altguard-prober"}', values: 1x180 1x20 1 1 1x40}
+  promql_expr_test:
+  - expr: sum without (alertname, alertstate) (ALERTS{alertname="AltguardDown", alertstate="firing"})
+    eval_time: 240m
+    exp_samples:
+    - {labels: '{severity="page"}', value: 1}
 - name: 'Errors: credentials on a quiet app'
   interval: 1m
   input_series:
