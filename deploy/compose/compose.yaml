@@ -24,8 +24,8 @@ services:
       ALTGUARD_ALLOWED_HOSTS: guard
       ALTGUARD_TOKEN: ${ALTGUARD_TOKEN:?set it in .env}
       ALTGUARD_READ_TOKEN: ${ALTGUARD_READ_TOKEN:?set it in .env}
-      ALTGUARD_DATABASE_URL: postgresql://altguard@postgres/altguard
-      PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      ALTGUARD_DATABASE_URL: postgresql://altguard_writer@postgres/altguard
+      PGPASSWORD: ${WRITER_PASSWORD:?set it in .env}
       # Passed on if they are set, in .env or in the shell.
       ANTHROPIC_API_KEY:
       OPENAI_API_KEY:
@@ -36,6 +36,7 @@ services:
     volumes:
       # The folder and not the file: an editor replaces a file, and its mount would keep the old one.
       - ./guard:/etc/altguard:ro
+      # The probes' state, and counts that a stop could not deliver.
       - guard:/var/lib/altguard
     ports: ["127.0.0.1:8080:8080"]
     networks: [default, ledger]
@@ -49,10 +50,46 @@ services:
       POSTGRES_USER: altguard
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     healthcheck:
-      test: [CMD, pg_isready, --username=altguard]
+      # By TCP, on which the server does not listen until its first set-up is done.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=altguard]
       interval: 15s
     volumes: ["postgres:/var/lib/postgresql/data"]
     networks: [ledger]
+
+  # These two run once at each `up`. They alone hold the owner's password.
+  roles:
+    <<: *service
+    restart: on-failure:5
+    image: postgres:17
+    user: postgres
+    read_only: true
+    cap_drop: [ALL]
+    entrypoint: [psql, --no-psqlrc, --file=/roles.sql, "postgresql://altguard@postgres/altguard"]
+    environment:
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      WRITER_PASSWORD: ${WRITER_PASSWORD:?set it in .env}
+    volumes: ["../postgres/roles.sql:/roles.sql:ro"]
+    networks: [ledger]
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  ledger:
+    <<: *service
+    restart: on-failure:5
+    image: altguard:0.1.0
+    pull_policy: never  # the guard's build makes it
+    read_only: true
+    cap_drop: [ALL]
+    entrypoint: [python, -m, service.ledger, --writer=altguard_writer]
+    healthcheck: {disable: true}
+    environment:
+      ALTGUARD_CONFIG: /etc/altguard/altguard.toml
+      ALTGUARD_DATABASE_URL: postgresql://altguard@postgres/altguard
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["./guard:/etc/altguard:ro"]
+    networks: [ledger]
+    depends_on:
+      roles: {condition: service_completed_successfully}
 
   prometheus:
     <<: *service

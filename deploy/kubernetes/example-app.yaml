@@ -12,8 +12,10 @@ spec:
     metadata:
       labels: {app.kubernetes.io/name: example-app}
     spec:
-      # Shared: the app stops first, and then the guard needs up to 30 seconds.
-      terminationGracePeriodSeconds: 60
+      # Shared: the app stops first, and then the guard needs up to 35 seconds.
+      terminationGracePeriodSeconds: 65
+      # For lasting-counts/. Any group will do: it lets the guard write to that volume.
+      securityContext: {fsGroup: 65532, fsGroupChangePolicy: OnRootMismatch}
       containers:
         - name: app
           image: registry.example.com/your-app:1.0

@@ -5,8 +5,16 @@ kind: Kustomization
 resources:
   - example-app.yaml  # put your own Deployments in its place
   - reports.yaml
+  - ledger.yaml  # leave it out if the sidecars' database role owns the ledger
+  - network-policy.yaml
+  - other-ports.yaml  # leave it out if a NetworkPolicy of yours already covers your apps
   - pod-monitor.yaml
   - prometheus-rule.yaml
+  - ../../dashboards
+
+components:
+#  - lasting-counts  # needs ReadWriteMany storage
+#  - prober  # needs an image with your probe set, and pays for provider calls
 
 patches:
   - path: sidecar.yaml
@@ -16,9 +24,15 @@ images:
   - name: altguard
     newName: registry.example.com/altguard
     newTag: 0.1.0
+  - name: altguard-prober
+    newName: registry.example.com/altguard-prober
+    newTag: 0.1.0
 
 configMapGenerator:
   - name: altguard
     files: [altguard.toml]
-    # With a fixed name, a change reaches running pods, and the guard reloads it.
-    options: {disableNameSuffixHash: true}
+  - name: altguard-rules
+    files: []  # each file of your overlay, as in [rules/en.toml, rules/signals.toml]
+
+# With fixed names, a change reaches running pods, and the guard reloads it.
+generatorOptions: {disableNameSuffixHash: true}

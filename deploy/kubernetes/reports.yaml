@@ -9,7 +9,7 @@ spec:
     matchLabels: {app.kubernetes.io/name: altguard-reports}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: altguard-reports}
+      labels: {app.kubernetes.io/name: altguard-reports, altguard: reports}
     spec:
       automountServiceAccountToken: false
       containers:
@@ -17,6 +17,7 @@ spec:
           image: altguard
           env:
             - {name: ALTGUARD_REPORTS_ONLY, value: "true"}
+            - {name: ALTGUARD_METRICS_PORT, value: "9464"}
             # Add the name under which your Ingress serves it.
             - {name: ALTGUARD_ALLOWED_HOSTS, value: altguard-reports}
             - name: ALTGUARD_READ_TOKEN
@@ -28,6 +29,7 @@ spec:
                 secretKeyRef: {name: altguard, key: reports-database-url}
           ports:
             - {name: http, containerPort: 8080}
+            - {name: altguard-status, containerPort: 9464}
           startupProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 1
@@ -61,3 +63,30 @@ spec:
   selector: {app.kubernetes.io/name: altguard-reports}
   ports:
     - {name: http, port: 80, targetPort: http}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: altguard-reports
+spec:
+  podSelector:
+    matchLabels: {altguard: reports}
+  policyTypes: [Ingress]
+  ingress:
+    # From anywhere, since this port asks for the read token. Narrow it to your Ingress if you can.
+    - ports: [{port: 8080}]
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  # For a job whose name ends like this, AltguardDown is a ticket and not a page.
+  name: altguard-reports
+spec:
+  selector:
+    matchLabels: {altguard: reports}
+  podMetricsEndpoints:
+    - port: altguard-status
+      interval: 15s
+      metricRelabelings:
+        # It guards nothing, so its mode and rules would pass for those of a guard.
+        - {sourceLabels: [__name__], regex: "process_.*", action: keep}

@@ -23,6 +23,7 @@ spec:
             - {name: ALTGUARD_METRICS_PORT, value: "9464"}
             # Or every replica would pay for the same probes.
             - {name: ALTGUARD_PROBER, value: "false"}
+            # A role that can add counts, and neither lower nor delete them.
             - name: ALTGUARD_DATABASE_URL
               valueFrom:
                 secretKeyRef: {name: altguard, key: database-url}
@@ -56,7 +57,10 @@ spec:
           volumeMounts:
             # No subPath, which would never see a change.
             - {name: altguard-config, mountPath: /etc/altguard, readOnly: true}
+            - {name: altguard-rules, mountPath: /etc/altguard-rules, readOnly: true}
             - {name: altguard-data, mountPath: /var/lib/altguard}
       volumes:
         - {name: altguard-config, configMap: {name: altguard}}
+        - {name: altguard-rules, configMap: {name: altguard-rules}}
+        # Outlives a restart of the container, but not the pod. lasting-counts/ replaces it.
         - {name: altguard-data, emptyDir: {}}

@@ -3,12 +3,19 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
+from guard.ruleset import shipped_rules
+from service.config.apps import Policy
 from tests.deploy.image import ROOT, settings_in_container
+from tests.support import postgres as postgresql
+from tests.support.postgres import PASSWORD
+from tests.support.sidecar import eventually
 
 FOLDER = ROOT / "deploy" / "compose"
 EXAMPLE = (FOLDER / "example.env").read_text()
@@ -63,6 +70,42 @@ def test_the_guard_takes_its_settings_and_is_where_prometheus_looks(services):
     assert guard["read_only"]
     assert settings.data_dir.as_posix() in mounts(guard)
     assert 3 * settings.max_in_flight < int(guard["mem_limit"])
+
+
+def test_the_guard_has_an_overlay_folder_and_not_the_owners_password(services):
+    guard = services["guard"]
+    environ = {name: value for name, value in guard["environment"].items() if value}
+    settings = settings_in_container(environ, bound(guard))
+
+    assert Policy.from_settings(settings).rules.version == shipped_rules().version
+    assert settings.rules.is_relative_to(bound(guard)["/etc/altguard"])
+    owners = services["postgres"]["environment"]["POSTGRES_PASSWORD"]
+    holders = {name for name, each in services.items() if owners in str(each)}
+    assert holders == {"postgres", "roles", "ledger"}
+
+
+def test_the_two_set_up_steps_let_the_guard_write(services, postgres, start, tmp_path):
+    """Their own commands and variables, against a real server."""
+    url = postgres.new_database()
+    place, programs = url.partition("@")[2], {"psql": postgresql.programs() / "psql"}
+
+    def here(text, service):
+        text = text.replace("postgres/altguard", place)
+        text = text.replace(services["postgres"]["environment"]["POSTGRES_PASSWORD"], PASSWORD)
+        for target, source in bound(service).items():
+            text = text.replace(target, str(source), 1)
+        return text
+
+    for service in (services["roles"], services["ledger"]):
+        program, *arguments = (here(each, service) for each in service["entrypoint"])
+        environ = {name: here(value, service) for name, value in service["environment"].items()}
+        command = [programs.get(program, sys.executable), *arguments]
+        subprocess.run(command, env=environ, check=True, cwd=tmp_path)
+
+    given = services["guard"]["environment"]
+    url = given["ALTGUARD_DATABASE_URL"].replace("postgres/altguard", place)
+    sidecar = start(database_url=f"{url}?password={given['PGPASSWORD']}")
+    eventually(lambda: sidecar.metric("ledger_up"))
 
 
 def test_prometheus_loads_every_rule_file(services, run, tmp_path):

@@ -41,6 +41,7 @@ def test_the_manifests_name_this_version():
 
     assert f"altguard:{version}\n" in (ROOT / "deploy/compose/compose.yaml").read_text()
     assert f"newTag: {version}\n" in (ROOT / "deploy/kubernetes/kustomization.yaml").read_text()
+    assert f"altguard:{version}\n" in (ROOT / "deploy/kubernetes/prober/Dockerfile").read_text()
 
 
 def test_the_image_does_not_start_without_a_token():
