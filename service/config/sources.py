@@ -50,7 +50,10 @@ class Config:
         )
         try:
             settings = Settings.model_validate(values)
-            return _without_own_rules(settings) if "rules" in flags else settings
+            settings = _without_own_rules(settings) if "rules" in flags else settings
+            if file:
+                _check_apart(file.path, settings.overlays)
+            return settings
         except ValidationError as error:
             problem = error.errors()[0]
         keys = [key for key in problem["loc"] if isinstance(key, str) and key != "[key]"]
@@ -79,6 +82,15 @@ class Config:
             if value.strip():
                 values[known[name]] = value.strip()
         return values
+
+
+def _check_apart(file: Path, overlays: list[Path]) -> None:
+    is_read_as_rules = file.suffix.lower() == ".toml" and not file.name.startswith(".")
+    if is_read_as_rules and file.parent.resolve() in map(Path.resolve, overlays):
+        raise SettingsError(
+            f"{file}: rules names this file's own folder, so the settings would be read as rules; "
+            "give the overlay a folder of its own (in Kubernetes, the ConfigMap altguard-rules)"
+        )
 
 
 def _without_own_rules(settings: Settings) -> Settings:

@@ -156,3 +156,9 @@ def test_an_idle_app_has_few_series_and_all_once_it_is_called(start):
 def test_too_many_apps_are_refused(start, count, table, cause):
     with pytest.raises(SettingsError, match=cause):
         start("".join(f"[apps.app{n}]\n{table.format(n)}" for n in range(count)))
+
+
+@pytest.mark.parametrize("toml", ['rules = "."', 'apps.shop.rules = "./"'])
+def test_an_overlay_beside_the_settings_is_named_as_the_cause(start, toml):
+    with pytest.raises(SettingsError, match="give the overlay a folder of its own"):
+        start(toml)
