@@ -1,6 +1,5 @@
 """`altguard batch`: for batch files that never pass the sidecar, as on Bedrock and Vertex."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +22,7 @@ from service.cli.common import (
 )
 from service.config.apps import DEFAULT_APP
 from service.config.errors import InputError
+from service.config.files import replacing
 from service.config.sources import Config
 from service.exchange.errors import RequestError
 from service.exchange.record import Admission
@@ -110,23 +110,20 @@ def _admitted(config: Path | None, app: str) -> tuple["Provider", Admission]:
 
 def _rewrite(source: Path, target: Path, change: Callable[[bytes, str], bytes]) -> int:
     """A line at a time, since such files reach gigabytes. Returns how many there were."""
-    draft, count = target.with_name(f".{target.name}.{os.getpid()}"), 0
+    count = 0
     try:
-        with draft.open("wb") as output:
+        with replacing(target) as draft, draft.open("wb") as output:
             for number, line in enumerate(_lines(source), 1):
                 if text := line.strip().removeprefix("\ufeff"):
                     output.write(change(text.encode(), f"{source}:{number}") + b"\n")
                     count += 1
-        if not count:
-            raise InputError(f"{source}: the file is empty")
-        draft.replace(target)
+            if not count:
+                raise InputError(f"{source}: the file is empty")
     except NotText as error:
         raise InputError(f"{source}: {error}") from None
     except OSError as error:
         name = source if error.filename == str(source) else target
         raise InputError(f"{name}: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
     return count
 
 

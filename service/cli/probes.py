@@ -14,6 +14,7 @@ from guard.statistics import FEWEST_SAMPLES
 from service.cli.common import ConfigOption, JsonOption, printable, warn, write, write_json
 from service.config.apps import DEFAULT_APP
 from service.config.errors import InputError
+from service.config.files import replacing
 from service.config.settings import CONFIG_FORMAT, Name
 from service.config.sources import Config
 
@@ -74,8 +75,7 @@ def init(
         raise InputError("--prompt needs a provider's model: --model PROVIDER:MODEL")
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        # Built aside, so that a fault leaves no half of a set behind.
-        with TemporaryDirectory(prefix=".altguard-", dir=output.parent) as scratch:
+        with replacing(output) as draft, TemporaryDirectory(dir=draft.parent) as scratch:
             images = _draw(source, Groups(settings.dimensions), per_cell, seed, Path(scratch))
             run = len(images) * (1 + paired)
             # One run more than the schedule takes, or a fix could not be checked until tomorrow.
@@ -87,11 +87,10 @@ def init(
             }
             table = {"format": CONFIG_FORMAT} | {key: own[key] for key in own if own[key]}
             files[starter.CONFIG] = tomli_w.dumps(table | {"probes": {app: probe}})
-            (draft := Path(scratch, "set")).mkdir()
+            draft.mkdir()
             starter.write_images(draft, images)
             for name, content in files.items():
                 (draft / name).write_bytes(content.encode())
-            draft.replace(output)
     except OSError as error:
         raise InputError(f"{error.filename or output}: {error.strerror}") from None
     paths = {

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 
 from guard.files import TomlFile, known_format, read_text
 from service.config.errors import InputError
+from service.config.files import replacing
 
 FILE_NAME = ".altguard-accepted.toml"
 FORMAT = 1
@@ -72,7 +73,8 @@ class Accepted:
         for name, description in entries:
             text += f"\n[[accepted]]\nfile = {_quoted(name)}\ntext = {_quoted(description)}\n"
         try:
-            self.path.write_text(text, encoding="utf-8")
+            with replacing(self.path) as draft:
+                draft.write_text(text, encoding="utf-8")
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}") from None
 

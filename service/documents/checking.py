@@ -2,12 +2,9 @@
 
 import os
 import re
-import shutil
 import stat
-import tempfile
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
@@ -16,6 +13,7 @@ from typing import BinaryIO, Literal
 
 from guard import FilterError
 from guard.result import apply_edits
+from service.config.files import replacing
 from service.documents.accepted import Accepted, AcceptedTexts
 from service.documents.diffs import description_diff, unified_diff
 from service.documents.document import (
@@ -94,7 +92,7 @@ def check_file(
             if document.lock:
                 checked.notes.append(f"{document.lock}, so --fix leaves it as it is")
             if changed:
-                _replace(path.resolve(), before, partial(document.write, changed), file)
+                _replace(path, before, partial(document.write, changed), file)
                 checked.findings = [replace(f, fixed=f.kind == "label") for f in checked.findings]
     except NothingToReadError as error:
         # An untagged PDF is no mistake of the user's, but a table without the column may be.
@@ -186,24 +184,14 @@ def _findings(
 def _replace(
     path: Path, before: os.stat_result, write: Callable[[BinaryIO], object], source: BinaryIO
 ) -> None:
-    """Whatever happens, the file is either the old one or the new one, whole."""
     if not before.st_mode & 0o222 or not os.access(path, os.W_OK):
         raise DocumentError("read-only, so it is left as it is")
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".altguard-")
-    draft = Path(name)
-    try:
-        with os.fdopen(handle, "w+b") as out:
-            write(out)
-            out.flush()
-            os.fsync(handle)
-        source.close()  # Windows replaces no open file
-        with suppress(AttributeError, PermissionError):
-            os.chown(draft, before.st_uid, before.st_gid)
-        shutil.copystat(path, draft)
-        os.utime(draft)
+
+    def check_unchanged() -> None:
         now = path.stat()
         if (now.st_mtime_ns, now.st_size) != (before.st_mtime_ns, before.st_size):
             raise DocumentError("changed by another program meanwhile, so it is left as it is")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+
+    with replacing(path, check_unchanged) as draft, draft.open("w+b") as out:
+        write(out)
+        source.close()  # Windows replaces no open file

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from service.config.errors import InputError
+from service.config.files import replacing
 from service.reports.spreadsheet import inert
 
 FORMAT = 1
@@ -64,14 +65,12 @@ class Results:
     def tidy(self) -> None:
         """Leave one line for each file: its last."""
         if self._lines > len(self._by_file):
-            draft = self.path.with_name(f".{self.path.name}.new")
             lines = map(self._line, self._by_file.values())
-            with draft.open("wb") as file:
-                file.write(_HEADER * self._is_csv + b"".join(lines))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.chmod(self.path.stat().st_mode)
-            draft.replace(self.path)
+            try:
+                with replacing(self.path) as draft:
+                    draft.write_bytes(_HEADER * self._is_csv + b"".join(lines))
+            except OSError as error:
+                raise InputError(f"{self.path}: {error.strerror}") from None
 
     def _resume(self, data: bytes) -> None:
         head = _HEADER * self._is_csv

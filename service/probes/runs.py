@@ -14,6 +14,7 @@ from guard.result import CATEGORIES
 from guard.signals import SIGNALS
 from guard.vocabulary import WORDING, Use, uneven_words
 from service.config.errors import SettingsError
+from service.config.files import replacing
 from service.config.groups import EVERYONE, OTHER, Group
 from service.shadow.reader import OFF
 from service.telemetry.metrics import STAGES
@@ -221,8 +222,7 @@ def save_replies(path: Path, replies: Iterable[Reply]) -> None:
 def _write(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".tmp")
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8")
     except OSError as error:
         raise SettingsError(f"{path} cannot be written ({error.strerror}); set data_dir") from None
