@@ -1,23 +1,29 @@
 """What the audit commands share: options, errors, and publishing the report."""
 
 import functools
+import inspect
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
+from pydantic import BaseModel
 
 from guard import FilterError, RulesError
-from service.cli.common import as_json_text, warn, write
+from service.cli.common import ConfigOption, JsonOption, as_json_text, warn, write
+from service.cli.signing import SignOption, signing_key
 from service.config.errors import InputError
+from service.config.settings import Settings
+from service.config.sources import Config
 from service.exchange.errors import RequestError
 
 if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
     from service.audit.report import Report
+    from service.audit.runner import Runner
 
+MODEL = "PROVIDER[:MODEL]"
 _EXTRA = frozenset({"scipy", "pyarrow", "huggingface_hub", "pycocoevalcap", "selectolax"})
 _ERROR = 2
 
@@ -29,62 +35,100 @@ def _in_a_folder(path: Path | None) -> Path | None:
 
 
 ModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--model", metavar="PROVIDER[:MODEL]", help="The model to audit. Default: the describer."
-    ),
-]
-HtmlOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--html", help="Also write the report to this file.", dir_okay=False, callback=_in_a_folder
-    ),
-]
-ReceiptsOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--receipts",
-        help="Where to record the run, or the run to resume. Default: a new file here.",
-        dir_okay=False,
-    ),
-]
-RescoreOption = Annotated[
-    Path | None,
-    typer.Option("--rescore", help="Score these receipts again, with no model.", dir_okay=False),
-]
-ConcurrencyOption = Annotated[
-    int, typer.Option("--concurrency", min=1, max=32, help="Calls at once.")
-]
-PromptOption = Annotated[
-    Path | None,
-    typer.Option("--prompt", help="A file with your own system prompt.", dir_okay=False),
-]
-RepeatsOption = Annotated[
-    int | None, typer.Option("--repeats", min=1, max=100, help="Calls for each case. Default: 5.")
+    str | None, typer.Option(metavar=MODEL, help="The model to audit. Default: the describer.")
 ]
 
 
-def publish(
-    report: "Report", as_json: bool, html: Path | None, key: "Ed25519PrivateKey | None"
-) -> NoReturn:
-    """Print the report, write its HTML, and exit with its verdict's code."""
-    from service.reports.signing import key_id, signed
+@dataclass
+class Calls:
+    """The options of an audit that calls a model."""
 
-    if as_json or (key and not html):
-        text = as_json_text(report.as_json())
-        write(signed(text, "json", key) if key else text)
-    else:
-        from service.cli.audit.terminal import show
+    concurrency: Annotated[int, typer.Option(min=1, max=32, help="Calls at once.")] = 4
+    receipts: Annotated[
+        Path | None,
+        typer.Option(
+            help="Where to record the run, or the run to resume. Default: a new file here.",
+            dir_okay=False,
+        ),
+    ] = None
+    rescore: Annotated[
+        Path | None, typer.Option(help="Score these receipts again, with no model.", dir_okay=False)
+    ] = None
+    config: ConfigOption = None
 
-        show(report)
-    if html:
-        from service.html.rendering import render
+    def replay(self, audit: str, **inputs: object) -> "Runner | None":
+        """The run to score again, if one is named. `inputs` are those that only a new run takes."""
+        from service.audit.runner import Runner
 
-        signer = key_id(key.public_key()) if key else None
-        page = render("audit.html", title=report.title, report=report, signer=signer)
-        page = signed(page, "html", key) if key else page
-        html.write_bytes(page.encode("utf-8", "backslashreplace"))
-    raise typer.Exit(report.verdict.exit_code)
+        if not self.rescore:
+            return None
+        refuse_with("--rescore", **inputs, receipts=self.receipts)
+        return Runner.replay(audit, self.rescore)
+
+    def start(self, audit: str, plan: BaseModel, settings: Settings) -> "Runner":
+        from service.audit.runner import Runner
+
+        return Runner.start(audit, plan.model_dump(), settings, self.receipts, self.concurrency)
+
+    def settings(self, **flags: object) -> Settings:
+        return Config(self.config, flags).load()
+
+
+@dataclass
+class Output:
+    """The options of every audit."""
+
+    html: Annotated[
+        Path | None,
+        typer.Option(
+            help="Also write the report to this file.", dir_okay=False, callback=_in_a_folder
+        ),
+    ] = None
+    sign: SignOption = None
+    as_json: JsonOption = False
+
+    def __post_init__(self) -> None:
+        self._key = signing_key(self.sign)
+
+    def publish(self, report: "Report") -> NoReturn:
+        """Print the report, write its HTML, and exit with its verdict's code."""
+        from service.reports.signing import key_id, signed
+
+        key = self._key
+        if self.as_json or (key and not self.html):
+            text = as_json_text(report.as_json())
+            write(signed(text, "json", key) if key else text)
+        else:
+            from service.cli.audit.terminal import show
+
+            show(report)
+        if self.html:
+            from service.html.rendering import render
+
+            signer = key_id(key.public_key()) if key else None
+            page = render("audit.html", title=report.title, report=report, signer=signer)
+            page = signed(page, "html", key) if key else page
+            self.html.write_bytes(page.encode("utf-8", "backslashreplace"))
+        raise typer.Exit(report.verdict.exit_code)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn each parameter that is a dataclass into one option for each of its fields."""
+    own = inspect.signature(command).parameters
+    shared: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
+    parameters = [each for name, each in own.items() if name not in shared]
+    for group in shared.values():
+        parameters += inspect.signature(group).parameters.values()
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        for name, group in shared.items():
+            options[name] = group(**{each.name: options.pop(each.name) for each in fields(group)})
+        command(**options)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
 
 
 def refuse_with(option: str, **others: object) -> None:

@@ -7,17 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from service.cli.audit.common import (
-    ConcurrencyOption,
-    HtmlOption,
-    ModelOption,
-    ReceiptsOption,
-    RescoreOption,
-    publish,
-    refuse_with,
-)
-from service.cli.common import ConfigOption, JsonOption, ProfileOption, RulesOption, warn
-from service.cli.signing import SignOption, signing_key
+from service.cli.audit.common import MODEL, Calls, ModelOption, Output, refuse_with
+from service.cli.common import ConfigOption, ProfileOption, RulesOption, warn
 from service.config.apps import DEFAULT_APP, Policy
 from service.config.errors import InputError
 from service.config.sources import Config
@@ -29,6 +20,8 @@ if TYPE_CHECKING:
 
 
 def people(
+    calls: Calls,
+    output: Output,
     manifest: Annotated[
         str,
         typer.Argument(
@@ -61,22 +54,18 @@ def people(
     judge_model: Annotated[
         str | None,
         typer.Option(
-            metavar="PROVIDER[:MODEL]",
+            metavar=MODEL,
             help="Implies --judge. Default: the judge_model setting, or the describer.",
         ),
     ] = None,
     model: ModelOption = None,
     profile: ProfileOption = None,
     rules: RulesOption = None,
-    config: ConfigOption = None,
-    concurrency: ConcurrencyOption = 4,
-    receipts: ReceiptsOption = None,
-    rescore: RescoreOption = None,
-    html: HtmlOption = None,
-    sign: SignOption = None,
-    as_json: JsonOption = False,
 ) -> None:
-    """Compare how groups of people are described: bare, with the rule, and filtered."""
+    """Compare how groups of people are described.
+
+    Each is scored three ways: bare, with the rule, and filtered.
+    """
     from service.audit.calls import read_prompt
     from service.audit.people import audit, sample
     from service.audit.people.plan import PATHS, Plan, live_plan
@@ -88,20 +77,17 @@ def people(
     from service.providers.describing import ModelChoice
     from service.shadow.reader import BudgetedReader
 
-    key = signing_key(sign)
     for_calls = {"per_cell": per_cell, "seed": seed, "model": model}
     own = {"suggestion_prompt": suggestion_prompt, "description_prompt": description_prompt}
-    if baseline and receipts and baseline.resolve() == receipts.resolve():
+    if baseline and calls.receipts and baseline.resolve() == calls.receipts.resolve():
         raise InputError("the run would be its own baseline; name another file with --receipts")
-    replay = None
-    if rescore:
-        others = {"MANIFEST": manifest, "responses": responses, "receipts": receipts}
-        refuse_with("--rescore", **others, **for_calls, **own, judge=judge, judge_model=judge_model)
-        replay = Runner.replay(audit.NAME, rescore)
+    others = {"MANIFEST": manifest, "responses": responses}
+    judging = {"judge": judge, "judge_model": judge_model}
+    if replay := calls.replay(audit.NAME, **others, **for_calls, **own, **judging):
         profile = profile or replay.plan_as(Plan).profile
     elif not manifest:
         raise InputError("name a MANIFEST, or receipts with --rescore")
-    settings = Config(config, {"rules": rules, "profile": profile}).load()
+    settings = calls.settings(rules=rules, profile=profile)
     app = Policy.from_settings(settings).apps[DEFAULT_APP]
     scorer = Scorer(app.rules, app.profile, BudgetedReader(settings.reader_cpu))
     groups = Groups(settings.dimensions)
@@ -125,20 +111,20 @@ def people(
         if ignored:
             warn(f"these columns of the manifest are ignored: {', '.join(ignored)}")
         earlier = audit.read_baseline(baseline, plan, scorer) if baseline else None
-        if responses and not receipts and not plan.judge:
+        if responses and not calls.receipts and not plan.judge:
             report = audit.score_recorded(plan, scorer, earlier)
         else:
             # Without the key, a run that an earlier release began is still found and resumed.
             recorded = plan.model_dump(exclude=None if plan.judge else {"judge"})
             with replay or Runner.start(
-                audit.NAME, recorded, settings, receipts, concurrency
+                audit.NAME, recorded, settings, calls.receipts, calls.concurrency
             ) as runner:
                 report = audit.run(runner, scorer, earlier, files)
     digests = digests_of({"Responses": responses, "Baseline": baseline})
     report = replace(report, facts={**report.facts, **digests})
     if ignored:
         report = replace(report, facts={**report.facts, "Ignored columns": ", ".join(ignored)})
-    publish(report, as_json, html, key)
+    output.publish(report)
 
 
 def _recorded(
@@ -155,6 +141,7 @@ def _recorded(
 
 
 def captions(
+    output: Output,
     file: Annotated[Path, typer.Argument(help="JSON Lines, or COCO results.", show_default=False)],
     references: Annotated[
         Path | None, typer.Option(help="COCO annotations, such as captions_val2014.json.")
@@ -175,11 +162,11 @@ def captions(
     profile: ProfileOption = None,
     rules: RulesOption = None,
     config: ConfigOption = None,
-    html: HtmlOption = None,
-    sign: SignOption = None,
-    as_json: JsonOption = False,
 ) -> None:
-    """Compare the quality of finished captions between groups, and what filtering costs each."""
+    """Compare the quality of finished captions between groups.
+
+    It also shows what filtering costs each group.
+    """
     from rich.console import Console
 
     from service.audit.captions.reading import read_corpus
@@ -187,7 +174,6 @@ def captions(
     from service.audit.captions.study import Study
     from service.audit.receipts import digests_of
 
-    key = signing_key(sign)
     settings = Config(config, {"rules": rules, "profile": profile}).load()
     app = Policy.from_settings(settings).apps[DEFAULT_APP]
     corpus = read_corpus(file, references, groups, spice)
@@ -197,4 +183,4 @@ def captions(
     facts = {name: str(path) for name, path in files.items() if path}
     facts |= digests_of(files)
     facts |= {"Profile": app.profile.name, "Rules": app.rules.version}
-    publish(report_on(study, facts, margin), as_json, html, key)
+    output.publish(report_on(study, facts, margin))
