@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from service.cli.common import (
+    AllowOption,
     AppOption,
     ConfigOption,
     JsonOption,
+    LangOption,
     ProfileOption,
     RulesOption,
     app_named,
@@ -59,10 +61,8 @@ def check(
     ] = None,
     app: AppOption = DEFAULT_APP,
     profile: ProfileOption = None,
-    lang: Annotated[str | None, typer.Option(help="Such as en or pt-BR. Default: detect.")] = None,
-    allow: Annotated[
-        list[str] | None, _repeatable(metavar="TERM", help="One that people use of themselves.")
-    ] = None,
+    lang: LangOption = None,
+    allow: AllowOption = None,
     encoding: Annotated[
         str | None, typer.Option(help="Of text that is neither Unicode nor Windows-1252.")
     ] = None,
@@ -70,7 +70,7 @@ def check(
     rules: RulesOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Find labels in the image descriptions of documents and exports.
+    """Find labels in the image descriptions of stored files.
 
     Reads HTML, Markdown, SVG, EPUB, Office and OpenDocument files, tagged PDF, CSV and JSON Lines.
     Exits with 0 if clean, 1 with findings and 2 on an error.

@@ -29,6 +29,11 @@ RulesOption = Annotated[
 ProfileOption = Annotated[
     str | None, typer.Option(help="neutral, document, appearance, off, or one of your own.")
 ]
+LangOption = Annotated[str | None, typer.Option(help="Such as en or pt-BR. Default: detect.")]
+AllowOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TERM", help="A term that people use of themselves. Repeatable."),
+]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -69,6 +74,16 @@ def printable(text: str) -> str:
 
 def warn(message: str) -> None:
     print(f"altguard: {printable(message)}", file=sys.stderr)
+
+
+def new_app() -> typer.Typer:
+    # Rich's help shows a flag as `--json <bool>`, as if it took a value.
+    return typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
 
 
 def run(app: typer.Typer) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from guard.files import NotText, decoded
-from service.cli.audit.common import exiting_2_on_errors
+from service.cli.audit.common import MODEL, exiting_2_on_errors
 from service.cli.common import ConfigOption, JsonOption, printable, warn, write, write_json
 from service.config.errors import InputError
 from service.judge import JudgeError, Judgement
@@ -21,7 +21,7 @@ def judge(
     question: Annotated[str, typer.Option(help="What the text's author was asked.")] = "",
     model: Annotated[
         str | None,
-        typer.Option(help="PROVIDER or PROVIDER:MODEL. Default: judge_model, or the describer."),
+        typer.Option(metavar=MODEL, help="Default: judge_model, or the describer."),
     ] = None,
     scale: Annotated[float, typer.Option(help="The score when every opinion is biased.")] = 1,
     max_score: Annotated[
@@ -30,7 +30,7 @@ def judge(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Have a model find the opinions in a text, and score the share that are biased."""
+    """Have a model score how biased a text's opinions are."""
     if max_score is not None and not max_score < scale:
         raise InputError("--max-score must be below --scale, or no text could fail")
     text = _standard_input() if text in (None, "-") else text

@@ -9,7 +9,7 @@ from service.cli.audit import audit
 from service.cli.batch import batch
 from service.cli.changes import diff, restore
 from service.cli.check import check as check_files
-from service.cli.common import ConfigOption, run
+from service.cli.common import ConfigOption, new_app, run
 from service.cli.demo import demo
 from service.cli.describe import describe
 from service.cli.judge import judge
@@ -21,7 +21,7 @@ from service.cli.signing import verify
 from service.config.sources import Config
 from service.telemetry import logs
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = new_app()
 rules = typer.Typer(no_args_is_help=True, help="Work with the rules and your overlay.")
 
 

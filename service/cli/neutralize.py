@@ -15,9 +15,11 @@ from guard import Edit, Kept, NeutralizeStream, Result
 from guard.files import NotText, decoded_stream
 from guard.stream import Shape
 from service.cli.common import (
+    AllowOption,
     AppOption,
     ConfigOption,
     JsonOption,
+    LangOption,
     ProfileOption,
     RulesOption,
     chosen_app,
@@ -90,12 +92,10 @@ def explanation_lines(explained: dict[str, Any]) -> Iterator[str]:
 
 
 def neutralize(
-    lang: Annotated[str | None, typer.Option(help="Such as en or pt-BR. Default: detect.")] = None,
+    lang: LangOption = None,
     shape: Annotated[Shape | None, typer.Option(help="Default: detect.")] = None,
     profile: ProfileOption = None,
-    allow: Annotated[
-        list[str] | None, typer.Option(help="A term that the person uses of themself. Repeatable.")
-    ] = None,
+    allow: AllowOption = None,
     explain: Annotated[
         bool,
         typer.Option(

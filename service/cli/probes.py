@@ -55,7 +55,10 @@ def init(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a balanced manifest, a request template and the configuration. Calls no model."""
+    """Set up a probe. Calls no model.
+
+    Writes a balanced manifest, a request template and the configuration.
+    """
     from service.config.groups import Groups
     from service.probes import starter
     from service.providers.describing import ModelChoice

@@ -30,8 +30,8 @@ def report(
     start: Annotated[str, typer.Option("--from", help="A date or time.")] = "",
     end: Annotated[str, typer.Option("--to", help="A date counts whole. Default: now.")] = "",
     tz: Annotated[str, typer.Option(help="Such as Europe/Berlin. Default: UTC.")] = "",
-    app: Annotated[list[str] | None, typer.Option(help="Only this app.")] = None,
-    by: Annotated[list[str] | None, typer.Option(help=_BY)] = None,
+    app: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this app.")] = None,
+    by: Annotated[list[str] | None, typer.Option(metavar="KEY", help=_BY)] = None,
     format: Annotated[
         str, typer.Option(help="json, csv, or html for the attestation. Default: a summary.")
     ] = "",
@@ -44,13 +44,14 @@ def report(
         Path | None, typer.Option(help="A text file with your own words on provider and retention.")
     ] = None,
     audit: Annotated[
-        list[Path] | None, typer.Option(help="An audit's JSON report, to enclose. Repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="An audit's JSON report, to enclose. Repeatable."),
     ] = None,
     sign: SignOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Exact counts and rates for a period, or a report to hand to a customer."""
+    """Exact counts and rates for a period, or a customer's report."""
     if as_json and format.lower() not in ("", "json"):
         raise InputError("--json and --format disagree")
     if app and app[1:]:

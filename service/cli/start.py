@@ -7,14 +7,12 @@ import sys
 def main() -> None:
     # Importing makes many objects and no garbage, so looking for any only costs time.
     gc.disable()
-    import typer
-
-    from service.cli.common import run
+    from service.cli.common import new_app, run
 
     if sys.argv[1:2] == ["neutralize"]:
         from service.cli.neutralize import neutralize
 
-        app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+        app = new_app()
         app.callback()(lambda: None)  # or Typer would drop the name of a lone command
         app.command()(neutralize)
     else:
