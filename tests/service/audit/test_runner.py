@@ -1,15 +1,17 @@
+import asyncio
 import json
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from service.audit.calls import ImageFile, Request
 from service.audit.runner import Runner
 from service.config.sources import Config
+from service.providers.describers import bulk
 from service.providers.describing import ModelChoice
 from tests.support import wire
 from tests.support.audits import read_lines
@@ -92,16 +94,22 @@ def test_a_rate_limit_is_waited_out(auditor, provider, monkeypatch):
     assert len(provider.requests) == 62
 
 
-def test_retry_after_is_honoured(auditor, provider, monkeypatch):
-    monkeypatch.setattr(*failing(provider, 429, {1}, {"Retry-After": "1"}))
+def test_retry_after_is_honoured(provider, monkeypatch):
+    slept, slept_before_calls = [], []
+
+    async def sleep(seconds):
+        slept.append(seconds)
+
+    monkeypatch.setattr(bulk, "time", SimpleNamespace(monotonic=lambda: sum(slept)))
+    monkeypatch.setattr(bulk, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
+    monkeypatch.setattr(*failing(provider, 429, {1}, {"Retry-After": "30"}))
+    provider.handler = lambda *_: slept_before_calls.append(sum(slept))
     request = Request("only", ModelChoice("openai", "fake"), "Hello")
 
     with Runner.start("test", {}, Config().load()) as runner:
-        runner.connect([request.model])
-        started = time.monotonic()
         replies = runner.ask_all("Asking", [request])
 
-    assert time.monotonic() - started >= 1
+    assert slept_before_calls == [0, pytest.approx(30)]
     assert json.loads(replies["only"].text) == GRADE
 
 

@@ -1,5 +1,5 @@
 import shutil
-import time
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -94,11 +94,15 @@ def test_the_budget_holds_and_favours_no_group(monkeypatch):
 
 
 def test_a_stop_does_not_wait_for_a_long_queue(start, monkeypatch):
-    monkeypatch.setattr("service.shadow.scorer._STOP_SECONDS", 0.5)
-    sidecar = start(sample_rate=1)
+    monkeypatch.setattr("service.shadow.scorer._STOP_SECONDS", 0)
+    sidecar, scored, has_stopped = start(sample_rate=1), [], threading.Event()
     scorer = sidecar.runtime.scorer
-    monkeypatch.setattr(scorer, "_record", lambda _: time.sleep(0.01))
-    send(sidecar, *[UNLISTED] * 1000)
-    sidecar.stop()
+    monkeypatch.setattr(scorer, "_record", lambda each: scored.append(each) or has_stopped.wait())
+    send(sidecar, *[UNLISTED] * 100)
+    eventually(lambda: scored)
 
-    eventually(lambda: not scorer._thread.is_alive(), 3)
+    sidecar.stop()
+    has_stopped.set()
+
+    eventually(lambda: not scorer._thread.is_alive())
+    assert len(scored) == 1
