@@ -11,7 +11,6 @@ from guard.files import read_text, suggestion
 from service.config.errors import InputError
 from service.config.groups import snake_case
 
-_NEXT_VALUE = re.compile(r"\S")
 _COCO_FILE_NAME = re.compile(r"(?:.*[/\\])?(?:COCO_[a-z]+\d{4}_)?(\d{12})(?:\.jpg)?", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0{1,2})?")
 
@@ -54,7 +53,7 @@ def image_key(text: str) -> str:
 
 def read_records(path: Path) -> list[Record]:
     records = []
-    for line, value in _values(path):
+    for line, value in json_values(path, read_text(path, InputError)):
         if isinstance(value, dict) and isinstance(value.get("annotations"), list):
             value = value["annotations"]
         if isinstance(value, list):
@@ -74,16 +73,15 @@ def _field(key: str) -> str:
     return key if key.isidentifier() and key.islower() else snake_case(key)
 
 
-def _values(path: Path) -> Iterator[tuple[int, Any]]:
-    text, decoder = read_text(path, InputError), json.JSONDecoder()
+def json_values(path: Path, text: str, between: str = "") -> Iterator[tuple[int, Any]]:
+    """Each value with its line. Spaces and the characters of `between` may part them."""
+    # A byte order mark stands where two files were joined.
+    next_value, decoder = re.compile(rf"[^\s\ufeff{re.escape(between)}]"), json.JSONDecoder()
     at = counted = 0
     line = 1
-    while found := _NEXT_VALUE.search(text, at):
+    while found := next_value.search(text, at):
         line += text.count("\n", counted, found.start())
         counted = found.start()
-        if found[0] == "\ufeff":  # where two files were joined
-            at = found.end()
-            continue
         try:
             value, at = decoder.raw_decode(text, counted)
         except json.JSONDecodeError as error:

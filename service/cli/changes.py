@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, cast
@@ -25,11 +24,11 @@ from service.cli.common import (
     write_json,
 )
 from service.cli.neutralize import explanation
+from service.cli.report import open_library
 from service.cli.rules import read_cases
 from service.config.apps import DEFAULT_APP, App
 from service.config.errors import InputError
 from service.config.sheets import read_sheet
-from service.config.sources import Config
 
 _VERSION = re.compile(r"[0-9a-fA-F]{12}")
 _TEXT_COLUMNS = ("text", "reply", "alt", "alt_text", "description", "caption")
@@ -89,9 +88,7 @@ def restore(
 
 
 def _write_recorded(version: str, folder: Path, config: Path | None) -> list[str]:
-    from service.reports.report import Library
-
-    with closing(Library(Config(config).load())) as library:
+    with open_library(config) as library:
         recorded = library.rules(version)["files"]
     overlay = {file["name"]: file["content"] for file in recorded if file["overlay"]}
     if any(Path(name).name != name for name in overlay):

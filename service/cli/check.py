@@ -17,15 +17,13 @@ from service.cli.common import (
     LangOption,
     ProfileOption,
     RulesOption,
-    app_named,
+    chosen_app,
     printable,
     warn,
     write,
 )
 from service.config.apps import DEFAULT_APP
-from service.config.compiled import compiled_rules
 from service.config.errors import InputError
-from service.config.sources import Config
 
 if TYPE_CHECKING:
     from service.documents.accepted import Accepted
@@ -88,8 +86,7 @@ def check(
         raise InputError("run --accept by itself first, so that a mistyped id changes nothing")
     if accepted and not accept and not accepted.is_file():
         raise InputError(f"{accepted}: no such file")
-    settings = Config(config, {"rules": rules}).load()
-    policy = app_named(settings, app, profile, compiled_rules(settings.rules))
+    policy = chosen_app(config, app, rules, profile)
     if policy.profile.filters == "nothing":
         raise InputError(f"the profile {policy.profile.name} checks nothing; choose another")
     criteria = Criteria(

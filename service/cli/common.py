@@ -35,6 +35,9 @@ AllowOption = Annotated[
     typer.Option(metavar="TERM", help="A term that people use of themselves. Repeatable."),
 ]
 
+EXPLAINED_ERRORS = (InputError, RulesError, FilterError, RequestError, LedgerError)
+"""Their message is all that a user needs."""
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -89,6 +92,6 @@ def new_app() -> typer.Typer:
 def run(app: typer.Typer) -> None:
     try:
         app(prog_name="altguard")
-    except (InputError, RulesError, FilterError, RequestError, LedgerError) as error:
+    except EXPLAINED_ERRORS as error:
         warn(str(error))
         raise SystemExit(2) from None

@@ -70,7 +70,7 @@ def report(
     words = read_text(statement, InputError).strip() if statement else None
     if words == "":
         raise InputError(f"{statement} is empty")
-    with _library(config, issuer=issuer, statement=words) as library:
+    with open_library(config, issuer=issuer, statement=words) as library:
         text = _formatted(library, query, audit or [], key) if format else _summary(library, query)
     if not output:
         write(text)
@@ -87,12 +87,12 @@ def show(
     as_json: JsonOption = True,
 ) -> None:
     """Print, as JSON, the rules behind a version hash."""
-    with _library(config) as library:
+    with open_library(config) as library:
         write_json(library.rules(version))
 
 
 @contextmanager
-def _library(config: Path | None, **flags: str | None) -> Iterator["Library"]:
+def open_library(config: Path | None, **flags: str | None) -> Iterator["Library"]:
     from service.reports.report import Library
 
     with closing(Library(Config(config, flags).load())) as library:

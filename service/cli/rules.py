@@ -1,7 +1,5 @@
 """`altguard rules check`: validate the rules, and score a user's cases against them."""
 
-import json
-import re
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -10,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 import guard
 from guard.files import read_text, suggestion
+from service.audit.records import json_values
 from service.cli.common import (
     AppOption,
     ConfigOption,
@@ -62,17 +61,10 @@ def read_cases(path: Path) -> list[tuple[int, Case]]:
 
 
 def _json_cases(path: Path, text: str) -> list[tuple[int, Case]]:
-    cases, decoder, at, line = [], json.JSONDecoder(), 0, 1
-    next_value = re.compile(r"[^\s,\[\]]")
-    counted = 0
-    while found := next_value.search(text, at):
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
+    cases = []
+    for line, values in json_values(path, text, between=",[]"):
         try:
-            values, at = decoder.raw_decode(text, counted)
             cases.append((line, case := Case.model_validate(values)))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
         except ValidationError as error:
             problem = error.errors()[0]
             where = problem["loc"][0] if problem["loc"] else 'each case is {"text": ...}'

@@ -11,13 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 from pydantic import BaseModel
 
-from guard import FilterError, RulesError
-from service.cli.common import ConfigOption, JsonOption, as_json_text, warn, write
+from service.cli.common import EXPLAINED_ERRORS, ConfigOption, JsonOption, as_json_text, warn, write
 from service.cli.signing import SignOption, signing_key
 from service.config.errors import InputError
 from service.config.settings import Settings
 from service.config.sources import Config
-from service.exchange.errors import RequestError
 
 if TYPE_CHECKING:
     from service.audit.report import Report
@@ -146,12 +144,11 @@ def exiting_2_on_errors(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**options: Any) -> None:
-        known = (InputError, RulesError, FilterError, RequestError)
         try:
             return command(**options)
         except (typer.Exit, typer.Abort, typer.BadParameter):
             raise
-        except known as error:
+        except EXPLAINED_ERRORS as error:
             warn(str(error))
         except OSError as error:
             warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
