@@ -10,8 +10,8 @@ def read(tmp_path):
     (tmp_path / "val").mkdir()
     (tmp_path / "val" / "1.jpg").touch()
 
-    def read(text, own=None):
-        (tmp_path / "set.csv").write_bytes(text.encode())
+    def read(text, own=None, encoding="utf-8"):
+        (tmp_path / "set.csv").write_bytes(text.encode(encoding))
         return read_manifest(tmp_path / "set.csv", Groups(own or {}))
 
     return read
@@ -31,6 +31,13 @@ def test_as_people_save_it(read, text):
     (image,) = read(text).images
 
     assert (image.name, image.groups) == ("val/1.jpg", (("age", "10_19"), ("race", "east_asian")))
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
+def test_windows_1252_in_an_unused_column(read, end):
+    images, ignored = read(f"file,race,place\nval/1.jpg,Black,café{end}", encoding="cp1252")
+
+    assert ([image.groups for image in images], ignored) == ([(("race", "black"),)], ["place"])
 
 
 @pytest.mark.parametrize(

@@ -118,6 +118,14 @@ def test_a_file_keeps_its_encoding(check, content, encoding, options):
     assert Path("a.html").read_bytes() == content.replace("@", NEW).encode(encoding)
 
 
+def test_windows_1252_in_an_unused_column_is_read_and_kept(check):
+    table = "alt,place\r\nA Black chef cooks.,café".encode("cp1252")
+
+    check("--fix", files={"a.csv": table})
+
+    assert Path("a.csv").read_bytes() == table.replace(b"Black ", b"")
+
+
 @pytest.mark.parametrize(
     ("suffix", "place"),
     [
