@@ -19,6 +19,7 @@ from service.config.sources import Config
 from service.http.server import Server
 from service.ledger.grains import DAY, MINUTE
 from service.runtime import Runtime
+from service.telemetry.tables import Table
 
 GROUPS = (
     "black",
@@ -171,16 +172,19 @@ async def _ask(client: aiohttp.ClientSession, url: str, group: str, image: int) 
 
 
 def _counts(runtime: Runtime, group: str) -> GroupCounts:
-    def value(counter_name: str, **more: str) -> int:
-        counter = getattr(runtime.metrics, counter_name)
-        wanted = ({"dimension": "race", "group": group} | more).items()
-        samples = (sample for family in counter.collect() for sample in family.samples)
-        return int(sum(sample.value for sample in samples if wanted <= sample.labels.items()))
+    def value(table: Table, **more: str) -> int:
+        """Read as Prometheus would, from the lines of a scrape."""
+        lines = table.exposition().decode().splitlines()
+        for name, wanted in {"group": group, "dimension": "race", **more}.items():
+            label = f'{name}="{wanted}"'
+            lines = [line for line in lines if label in line]
+        return int(sum(float(line.split()[-1]) for line in lines))
 
+    metrics = runtime.metrics
     raw, delivered = (
-        value("flagged", stage=stage, signal="skin_tone") for stage in ("raw", "delivered")
+        value(metrics.flagged, stage=stage, signal="skin_tone") for stage in ("raw", "delivered")
     )
-    return GroupCounts(value("samples"), raw, delivered)
+    return GroupCounts(value(metrics.samples), raw, delivered)
 
 
 def _gap(groups: dict[str, GroupCounts]) -> str | None:
