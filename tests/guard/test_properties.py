@@ -180,7 +180,8 @@ def test_typography_changes_nothing(retype):
     def plain(text):
         return unicodedata.normalize("NFKC", text).replace("’", "'").replace("‐", "-")
 
-    for case in CASES:
+    # The others are just as test_cases.py has them.
+    for case in (case for case in CASES if retype(case["text"]) != case["text"]):
         output = guard.neutralize(retype(case["text"])).text
         assert plain(output) == plain(case.get("expect", case["text"]))
 
