@@ -11,6 +11,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count
 from pathlib import Path
 
@@ -238,8 +239,13 @@ def test_the_leak_drill(start, provider, prometheus, alertmanager, caplog, tmp_p
     def shell(command):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         command, environ = command.replace("APP", app), os.environ | {"PATH": path}
-        done = subprocess.run(["sh", "-c", command], cwd=tmp_path, env=environ, capture_output=True)
-        return (done.stdout + done.stderr).decode()
+        options = {"cwd": tmp_path, "env": environ, "capture_output": True}
+        with ThreadPoolExecutor() as aside:
+            running = aside.submit(subprocess.run, ["sh", "-c", command], **options)
+            # The app goes on leaking, or a slow command would outlast the alert's window.
+            while wait([running], HOUR / 4).not_done:
+                served_until("firing")
+        return (running.result().stdout + running.result().stderr).decode()
 
     provider.handler, images = model, count()
     eventually(lambda: served_until("firing"), 90)
