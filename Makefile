@@ -7,7 +7,7 @@ TORCH := torch==2.13.0
 PROVIDER := $(or $(ALTGUARD_DESCRIBER),$(filter-out ALTGUARD_DATABASE_URL,$(filter ALTGUARD_%_URL,$(.VARIABLES))),$(ALTGUARD_CONFIG))
 NEEDS_LOCAL := $(if $(filter-out local,$(PROVIDER)),,$(VENV)/.local)
 
-.PHONY: run install install-local test lint generate benchmark reader
+.PHONY: run install install-local test fuzz lint generate benchmark reader
 
 run: $(VENV)/.installed $(NEEDS_LOCAL)
 	$(VENV)/bin/altguard serve $(ARGS)
@@ -16,8 +16,14 @@ install: $(VENV)/.installed
 
 install-local: $(VENV)/.local
 
+# Many tests wait for a server, so four workers suit two cores. Many start the command, which
+# without cached bytecode would compile its source each time.
 test: $(VENV)/.installed
-	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(VENV)/bin/python -m pytest --numprocesses 4 --dist worksteal $(ARGS)
+
+fuzz: $(VENV)/.installed
+	$(PIP) install --editable '.[fuzz]'
+	$(VENV)/bin/python -m tests.fuzz.api --seed 1 --max-examples 40 $(ARGS)
 
 lint: $(VENV)/.lint
 	$(VENV)/bin/ruff check .

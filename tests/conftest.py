@@ -1,11 +1,16 @@
+import gc
 import os
 import shutil
 import socket
 import subprocess
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+import trustme
 
+from guard import ruleset
+from tests.support import clients
 from tests.support import postgres as postgresql
 from tests.support.clients import ASKERS
 from tests.support.ledger import Ledger
@@ -16,8 +21,45 @@ from tests.support.sidecar import Sidecar
 _OTHERS = ("AZURE_", "GEMINI_", "GOOGLE_", "OLLAMA_")
 
 
+def pytest_collection_finish():
+    # Or every full collection of garbage would walk through all of the SDKs' classes again.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shipped_lexicons_compiled_once():
+    """An overlay has every language compiled again, though it adds to one at most."""
+    compile_lexicon, compiled = ruleset.compile_lexicon, {}
+
+    def remembered(parts):
+        if any(file.path.parent != ruleset.shipped_folder() for file, _ in parts):
+            return compile_lexicon(parts)
+        if (key := tuple(file.text for file, _ in parts)) not in compiled:
+            compiled[key] = compile_lexicon(parts)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ruleset, "compile_lexicon", remembered)
+        yield
+
+
 @pytest.fixture(autouse=True)
-def nothing_real(monkeypatch, tmp_path, tmp_path_factory):
+def _clients_closed():
+    with clients.OPENED:
+        yield
+
+
+@pytest.fixture(scope="session")
+def _one_certificate(tmp_path_factory):
+    """Each SDK client would otherwise load all of the system's certificates anew."""
+    file = tmp_path_factory.mktemp("trust") / "ca.pem"
+    trustme.CA().cert_pem.write_to_path(file)
+    return file
+
+
+@pytest.fixture(autouse=True)
+def nothing_real(monkeypatch, tmp_path_factory, _one_certificate):
+    base = tmp_path_factory.getbasetemp()
     for name in list(os.environ):
         if name.startswith(("ALTGUARD_", "ANTHROPIC_", "OPENAI_", "AWS_", "OTEL_", *_OTHERS)):
             monkeypatch.delenv(name)
@@ -26,13 +68,15 @@ def nothing_real(monkeypatch, tmp_path, tmp_path_factory):
         "AWS_ACCESS_KEY_ID": AWS_KEY_ID,
         "AWS_SECRET_ACCESS_KEY": AWS_SECRET,
         "AWS_REGION": "us-east-1",
-        "AWS_CONFIG_FILE": str(tmp_path / "none"),
-        "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "none"),
-        "ANTHROPIC_CONFIG_DIR": str(tmp_path / "none"),
-        "GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "none"),
+        "AWS_CONFIG_FILE": str(base / "none"),
+        "AWS_SHARED_CREDENTIALS_FILE": str(base / "none"),
+        "ANTHROPIC_CONFIG_DIR": str(base / "none"),
+        "GOOGLE_APPLICATION_CREDENTIALS": str(base / "none"),
         "NO_GCE_CHECK": "true",
-        "XDG_DATA_HOME": str(tmp_path_factory.mktemp("data")),
-        "XDG_CACHE_HOME": str(tmp_path_factory.getbasetemp() / "cache"),
+        "XDG_DATA_HOME": str(base / f"data-{uuid4().hex}"),
+        "XDG_CACHE_HOME": str(base / "cache"),
+        "SSL_CERT_FILE": str(_one_certificate),
+        "GOGC": "400",  # promtool and Prometheus then spend less time collecting garbage
         "NO_PROXY": "127.0.0.1,localhost",
     }
     for name, value in dummies.items():

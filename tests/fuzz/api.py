@@ -14,6 +14,7 @@ OPTIONS = [
     "--checks=all",
     "--max-examples=300",
     "--workers=1",
+    "--request-timeout=120",  # the first image loads an SDK, which is slow on a busy machine
     "--continue-on-failure",
     f"--header=x-altguard-token: {TOKEN}",
 ]

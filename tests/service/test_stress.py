@@ -18,7 +18,11 @@ from tests.benchmarks.stress.vanishing import vanishing
 from tests.support.postgres import programs
 from tests.support.sidecar import eventually
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these read /proc")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="these read /proc"),
+    # aiohttp's client warns of any body past 1 MiB, and these clients mean to send such bodies.
+    pytest.mark.filterwarnings("ignore:Sending a large body directly:ResourceWarning"),
+]
 
 SCENARIOS = [
     partial(crowd, calls=60, seconds=0, most_megabytes=None),

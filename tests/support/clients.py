@@ -2,7 +2,9 @@
 
 import base64
 import json
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import wraps
 
 import anthropic
 import boto3
@@ -45,6 +47,8 @@ GEMINI_CONTENTS = [genai.types.Part.from_bytes(data=IMAGE, mime_type="image/jpeg
 VERTEX = {"project": "p", "location": "us-east5"}
 # Each client would otherwise load the system's certificates anew.
 _HTTP = {"verify": False}
+OPENED = ExitStack()
+"""The clients of the test that is running."""
 
 
 @dataclass
@@ -53,24 +57,39 @@ class Answer:
     tools: list = field(default_factory=list)
 
 
+def closed_afterwards(connect):
+    @wraps(connect)
+    def opened(*arguments, **options):
+        client = connect(*arguments, **options)
+        OPENED.callback(client.close)
+        return client
+
+    return opened
+
+
+@closed_afterwards
 def anthropic_client(url, key="caller-key", **options):
     return anthropic.Anthropic(base_url=url, api_key=key, **{"max_retries": 0} | options)
 
 
+@closed_afterwards
 def openai_client(url, key="caller-key", **options):
     return openai.OpenAI(base_url=f"{url}/v1", api_key=key, **{"max_retries": 0} | options)
 
 
+@closed_afterwards
 def gemini_client(url, key="caller-key", **options):
     http = {"base_url": url, "client_args": _HTTP, "async_client_args": _HTTP | {"ssl": False}}
     return genai.Client(api_key=key, http_options=http | options)
 
 
+@closed_afterwards
 def vertex_client(url, token="caller-key"):
     http = {"base_url": url, "client_args": _HTTP, "async_client_args": _HTTP | {"ssl": False}}
     return genai.Client(vertexai=True, credentials=Credentials(token), http_options=http, **VERTEX)
 
 
+@closed_afterwards
 def claude_on_vertex_client(url):
     return anthropic.AnthropicVertex(
         base_url=f"{url}/v1",
@@ -81,12 +100,20 @@ def claude_on_vertex_client(url):
     )
 
 
+@closed_afterwards
+def claude_on_bedrock_client(url):
+    keys = {"aws_access_key": "AKIDCALLER", "aws_secret_key": "caller-secret"}
+    return anthropic.AnthropicBedrock(base_url=url, aws_region="us-east-1", max_retries=0, **keys)
+
+
+@closed_afterwards
 def azure_client(url, key="caller-key"):
     return openai.AzureOpenAI(
         azure_endpoint=url, api_key=key, api_version="2025-04-01-preview", max_retries=0
     )
 
 
+@closed_afterwards
 def ollama_client(url):
     return ollama.Client(url, headers={"authorization": "Bearer caller-key"}, **_HTTP)
 
@@ -94,8 +121,9 @@ def ollama_client(url):
 _AWS = boto3.Session()
 
 
+@closed_afterwards
 def bedrock_client(url, key="AKIDCALLER", attempts=1, verify=None, **config):
-    return _AWS.client(
+    client = _AWS.client(
         "bedrock-runtime",
         "us-east-1",
         endpoint_url=url,
@@ -104,6 +132,13 @@ def bedrock_client(url, key="AKIDCALLER", attempts=1, verify=None, **config):
         verify=verify,
         config=botocore.config.Config(retries={"total_max_attempts": attempts}, **config),
     )
+    # Closing the client leaves open a stream that was not read to its end.
+    client.meta.events.register("after-call", _close_afterwards)
+    return client
+
+
+def _close_afterwards(http_response, **_):
+    OPENED.callback(http_response.raw.close)
 
 
 def _messages(client, stream):
@@ -125,9 +160,7 @@ def ask_anthropic(url, stream):
 
 
 def ask_anthropic_bedrock(url, stream):
-    keys = {"aws_access_key": "AKIDCALLER", "aws_secret_key": "caller-secret"}
-    client = anthropic.AnthropicBedrock(base_url=url, aws_region="us-east-1", max_retries=0, **keys)
-    return _messages(client, stream)
+    return _messages(claude_on_bedrock_client(url), stream)
 
 
 def ask_invoke(url, stream):

@@ -13,7 +13,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from prometheus_client.parser import text_string_to_metric_families
+from tests.support.metrics import samples_in
 
 ROOT = Path(__file__).parents[2]
 ALTGUARD = [sys.executable, "-c", "from service.cli.start import main; main()"]
@@ -139,8 +139,7 @@ class Guard(Process):
         super().__init__(serve, port, folder, settings | (environ or {}), "/readyz")
 
     def samples(self):
-        families = text_string_to_metric_families(self.get("/metrics")[1].decode())
-        return [sample for family in families for sample in family.samples]
+        return samples_in(self.get("/metrics")[1].decode())
 
     def totals(self, metric, label):
         """A metric's sums by one label, without the zeros."""

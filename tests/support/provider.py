@@ -37,7 +37,8 @@ class FakeProvider:
     def __init__(self):
         self.reset()
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
         self.url = self._run(self._start())
 
     def reset(self):
@@ -76,6 +77,8 @@ class FakeProvider:
     def close(self):
         self._run(self._runner.cleanup())
         self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
 
     def _run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(30)

@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from service.config.sources import Config
 from service.http.server import Server
 from service.runtime import Runtime
+from tests.support.metrics import samples_in
 
 LABELLED = "An Asian woman with dark skin and curly hair reads. Her skin is brown. It is raining."
 NEUTRAL = "A woman with curly hair reads. It is raining."
@@ -57,14 +58,16 @@ class Sidecar:
         self._thread.start()
         eventually(lambda: self.runtime.is_ready)
 
-    def families(self):
+    def _scrape(self):
         token = self.runtime.settings.token
         headers = {"x-altguard-token": token.get_secret_value()} if token else {}
-        text = self.http.get("/metrics", headers=headers).text
-        return list(text_string_to_metric_families(text))
+        return self.http.get("/metrics", headers=headers).text
+
+    def families(self):
+        return list(text_string_to_metric_families(self._scrape()))
 
     def samples(self):
-        return [sample for family in self.families() for sample in family.samples]
+        return samples_in(self._scrape())
 
     def metric(self, name, **labels):
         """The sum of the series with these labels."""

@@ -1,4 +1,4 @@
-"""The installed command, run as a process."""
+"""Each command is run once as it is installed, and otherwise in this process."""
 
 import json
 import os
@@ -12,15 +12,22 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from tests.support.clients import IMAGE, IMAGE_BASE64, REQUEST
+from tests.support.clients import IMAGE, IMAGE_BASE64, REQUEST, closed_afterwards
+from tests.support.commands import in_process
 from tests.support.sidecar import DOUBT, FACT, LABELLED, NEUTRAL, eventually
 
 COMMAND = Path(sys.executable).with_name("altguard")
 
 
 @pytest.fixture
-def run(tmp_path):
-    def run(*arguments, stdin=b"", **environ):
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return in_process
+
+
+@pytest.fixture
+def spawn(tmp_path):
+    def spawn(*arguments, stdin=b"", **environ):
         return subprocess.run(
             [COMMAND, *arguments],
             input=stdin,
@@ -30,7 +37,7 @@ def run(tmp_path):
             timeout=120,
         )
 
-    return run
+    return spawn
 
 
 @pytest.fixture
@@ -38,8 +45,8 @@ def upstream(provider):
     return {"ALTGUARD_ANTHROPIC_URL": provider.url, "ANTHROPIC_API_KEY": "operator-MARKER"}
 
 
-def test_neutralize_keeps_line_ends_and_explains_on_standard_error(run):
-    done = run(
+def test_neutralize_keeps_line_ends_and_explains_on_standard_error(spawn):
+    done = spawn(
         "neutralize", "--explain", stdin="\ufeffUn café.\r\nA Black chef.\r\n".encode(), LC_ALL="C"
     )
 
@@ -111,10 +118,10 @@ def test_describe_lists_what_was_kept_or_refuses_it(run, provider, upstream, tmp
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_neutralize_json_from_a_windows_pipe(run, encoding):
+def test_neutralize_json_from_a_windows_pipe(spawn, encoding):
     text = f"A café. {LABELLED}".encode(encoding)
 
-    done = run("neutralize", "--json", "--allow", "asian", stdin=text)
+    done = spawn("neutralize", "--json", "--allow", "asian", stdin=text)
 
     expected = "A café. " + NEUTRAL.replace("A woman", "An Asian woman")
     assert json.loads(done.stdout)["text"] == expected
@@ -139,7 +146,7 @@ def test_mistakes_get_one_line(run, arguments, stdin, cause):
     assert cause in done.stderr.decode()
 
 
-def test_describe_a_folder_carries_on_past_a_bad_file(run, provider, upstream, tmp_path):
+def test_describe_a_folder_carries_on_past_a_bad_file(run, spawn, provider, upstream, tmp_path):
     (tmp_path / "in" / "deep").mkdir(parents=True)
     for name, data in {
         "a.jpg": b"broken",
@@ -150,7 +157,7 @@ def test_describe_a_folder_carries_on_past_a_bad_file(run, provider, upstream, t
         (tmp_path / "in" / name).write_bytes(data)
     provider.says(LABELLED)
 
-    done = run("describe", "in", "--json", **upstream)
+    done = spawn("describe", "in", "--json", **upstream)
 
     bad, good = json.loads(done.stdout)
     assert (done.returncode, bad["file"], "not an image" in bad["error"]) == (1, "in/a.jpg", True)
@@ -162,7 +169,7 @@ def test_describe_a_folder_carries_on_past_a_bad_file(run, provider, upstream, t
     )
 
 
-def test_rules_check_scores_cases(run, tmp_path):
+def test_rules_check_scores_cases(run, spawn, tmp_path):
     cases = [
         {"text": "An Asian cook.", "expect": "A cook."},
         {"text": "A Ruritanian cook.", "remove": ["Ruritanian"], "note": "ours"},
@@ -172,7 +179,7 @@ def test_rules_check_scores_cases(run, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/en.toml").write_text('format=1\nlanguage="en"\nwords.race="Ruritanian"')
 
-    failed = run("rules", "check", "cases.jsonl")
+    failed = spawn("rules", "check", "cases.jsonl")
     passed = run("rules", "check", "cases.jsonl", "--rules", "mine", "--json")
 
     assert (failed.returncode, passed.returncode) == (1, 0)
@@ -188,7 +195,7 @@ def test_serve_keeps_nothing_and_finishes_calls_in_flight(provider, upstream, tm
         try:
             url = json.loads(server.stderr.readline())["message"].removeprefix("listening on ")
             headers = {"x-api-key": "MARKER", "x-altguard-group": "race=MARKER"}
-            http = httpx2.Client(base_url=url, headers=headers, timeout=60)
+            http = closed_afterwards(httpx2.Client)(base_url=url, headers=headers, timeout=60)
             request = REQUEST | {"system": "MARKER"}
             for canned in ({"content": [{"MARKER": 1}]}, b"MARKER"):
                 provider.answers(200, canned)
@@ -232,8 +239,10 @@ def test_the_demo_keeps_its_page_alive_and_leaves_nothing(tmp_path):
     assert (demo.returncode, list(tmp_path.iterdir())) == (0, [])
 
 
-def test_the_demo_catches_its_incident_and_touches_nothing_real(run, provider, upstream, tmp_path):
-    scene = json.loads(run("demo", "--json", XDG_DATA_HOME=str(tmp_path), **upstream).stdout)
+def test_the_demo_catches_its_incident_and_touches_nothing_real(
+    spawn, provider, upstream, tmp_path
+):
+    scene = json.loads(spawn("demo", "--json", XDG_DATA_HOME=str(tmp_path), **upstream).stdout)
 
     assert (scene["simulated"], scene["alert"], scene["labels_seen_by_client"]) == (
         True,

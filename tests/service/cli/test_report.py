@@ -1,22 +1,25 @@
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.support.commands import in_process
 from tests.support.ledger import Ledger
 
 COMMAND = Path(sys.executable).with_name("altguard")
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ALTGUARD_DATA_DIR", str(tmp_path))
+
     def run(*arguments):
-        environ = os.environ | {"ALTGUARD_DATA_DIR": str(tmp_path)}
-        options = {"capture_output": True, "text": True, "timeout": 120}
-        return subprocess.run([COMMAND, *arguments], cwd=tmp_path, env=environ, **options)
+        done = in_process(*arguments)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
 
     return run
 
@@ -30,7 +33,7 @@ def test_every_format_of_one_quarter(run, tmp_path):
     ledger.write()
     ledger.database.close()
 
-    summary = run("report", "Q3", "2026", "--by", "group").stdout
+    summary = subprocess.check_output([COMMAND, "report", "Q3", "2026", "--by", "group"], text=True)
     assert "Neutralization rate: 5.0% (95%: 4.1% to 6.0%)" in summary
     assert "200  20.0% (95%: 15.0% to 26.1%)" in summary
     assert "\x1b" not in summary

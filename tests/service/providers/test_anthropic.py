@@ -4,7 +4,7 @@ import anthropic
 import pytest
 
 from tests.support import wire
-from tests.support.clients import MESSAGES, REQUEST, anthropic_client
+from tests.support.clients import MESSAGES, REQUEST, anthropic_client, closed_afterwards
 from tests.support.provider import AWS_KEY_ID
 from tests.support.sidecar import LABELLED, NEUTRAL
 from tests.support.wire import Tool
@@ -192,7 +192,7 @@ def test_a_provider_error_mid_stream_passes_and_held_text_does_not(sidecar, prov
 
 def test_mantle_is_signed_for_its_own_service(start, provider, stream):
     sidecar = start(anthropic_on_aws=True)
-    client = anthropic.AnthropicBedrockMantle(
+    client = closed_afterwards(anthropic.AnthropicBedrockMantle)(
         base_url=sidecar.url, aws_region="us-east-1", aws_access_key="AKID", aws_secret_key="other"
     )
     provider.says(LABELLED)

@@ -12,7 +12,14 @@ from botocore.exceptions import ClientError, EventStreamError
 from service.config.settings import Settings
 from service.providers.describing import build
 from tests.support import wire
-from tests.support.clients import CONVERSE_MESSAGES, MESSAGES, MODEL, REQUEST, bedrock_client
+from tests.support.clients import (
+    CONVERSE_MESSAGES,
+    MESSAGES,
+    MODEL,
+    REQUEST,
+    bedrock_client,
+    closed_afterwards,
+)
 from tests.support.sidecar import LABELLED, NEUTRAL
 
 CONVERSE = {"modelId": MODEL, "messages": CONVERSE_MESSAGES}
@@ -158,7 +165,7 @@ def test_a_cut_or_corrupt_frame_is_an_error(sidecar, provider, damage):
 
 def test_bearer_keys_pass_through(sidecar, provider, monkeypatch):
     monkeypatch.delenv("AWS_ACCESS_KEY_ID")
-    client = anthropic.AnthropicBedrock(
+    client = closed_afterwards(anthropic.AnthropicBedrock)(
         base_url=sidecar.url, aws_region="us-east-1", api_key="mine"
     )
     client.messages.create(**REQUEST)

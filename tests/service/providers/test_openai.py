@@ -108,6 +108,8 @@ def test_a_tool_schema_that_forbids_unspecified_refuses(client, provider):
         ),
     ],
 )
+# OpenAI's SDK warns that its old completions call is deprecated, but apps still make it.
+@pytest.mark.filterwarnings("ignore:deprecated$:DeprecationWarning")
 def test_ways_around_the_filter_are_refused_once(sidecar, provider, call):
     with pytest.raises(openai.APIStatusError, match="filter"):
         call(openai_client(sidecar.url, max_retries=2))

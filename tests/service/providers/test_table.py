@@ -8,7 +8,7 @@ from openai.providers import bedrock
 
 from service.config.settings import PROVIDERS, Settings
 from service.providers.table import Table
-from tests.support.clients import CHAT_MESSAGES, IMAGE
+from tests.support.clients import CHAT_MESSAGES, IMAGE, closed_afterwards
 from tests.support.provider import AWS_KEY_ID
 from tests.support.sidecar import LABELLED, NEUTRAL
 
@@ -77,7 +77,9 @@ def test_each_provider_gets_its_own_operators_key_and_never_the_token(start, pro
 def test_openais_client_for_bedrock_is_signed_anew(start, provider, prefix):
     sidecar = start(openai_api_key="key-of-openai")
     aws = {"region": "us-east-1", "access_key_id": "AKID", "secret_access_key": "other"}
-    client = openai.OpenAI(provider=bedrock(base_url=sidecar.url + prefix, **aws))
+    client = closed_afterwards(openai.OpenAI)(
+        provider=bedrock(base_url=sidecar.url + prefix, **aws)
+    )
     provider.says(LABELLED)
 
     reply = client.chat.completions.create(model="fake", messages=CHAT_MESSAGES)
