@@ -228,7 +228,7 @@ def test_the_leak_drill(start, provider, prometheus, alertmanager, caplog, tmp_p
         return web.json_response(reply, headers={"request-id": f"req_{number}"})
 
     def served_until(status):
-        for _ in range(2):
+        for _ in range(5):  # one of which leaks, so that no short window looks like a fix
             content = [{"type": "image", "source": {"type": "file", "file_id": str(next(images))}}]
             request = {"model": "fake", "messages": [{"role": "user", "content": content}]}
             reply = sidecar.http.post("/apps/photos/v1/messages", json=request)
