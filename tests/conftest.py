@@ -1,4 +1,8 @@
 import gc
+
+# Importing the SDKs and the tests makes many objects and no garbage; see pytest_runtestloop.
+gc.disable()
+
 import os
 import shutil
 import socket
@@ -21,9 +25,11 @@ from tests.support.sidecar import Sidecar
 _OTHERS = ("AZURE_", "GEMINI_", "GOOGLE_", "OLLAMA_")
 
 
-def pytest_collection_finish():
-    # Or every full collection of garbage would walk through all of the SDKs' classes again.
-    gc.freeze()
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop():
+    gc.freeze()  # or every full collection would walk through all that was imported
+    gc.set_threshold(10_000)
+    gc.enable()
 
 
 @pytest.fixture(scope="session", autouse=True)
