@@ -24,7 +24,7 @@ def test_images_are_forwarded_and_measured_over_tls(tmp_path):
     assert (figures.checked[guard.name], figures.faults) == (128, {})
 
 
-@pytest.mark.parametrize(("cpu", "is_met"), [(7.9, True), (8.1, False)])
+@pytest.mark.parametrize(("cpu", "is_met"), [(4.9, True), (5.1, False)])
 def test_a_target_is_a_ratio_within_the_run(cpu, is_met):
     figures = Figures()
     for speed in (1, 2, 5):
