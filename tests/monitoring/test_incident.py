@@ -90,7 +90,7 @@ def prometheus(needs, tmp_path):
         for file in (ROOT / "rules" / "prometheus").glob("*.yml"):
             text = re.sub(r"\b(interval|for): \w+", r"\1: 1s", file.read_text())
             if alertmanager:
-                text = re.sub(r"keep_firing_for: \w+", "keep_firing_for: 1s", text)
+                text = re.sub(r"keep_firing_for: \w+", f"keep_firing_for: {HOUR}s", text)
                 text = re.sub(r"\[(\d+)([hd])]", shortened, text)
             (tmp_path / f"{file.stem}.rules").write_text(text)
         targets = [f"127.0.0.1:{sidecar.port}" for sidecar in sidecars]
@@ -109,7 +109,6 @@ def prometheus(needs, tmp_path):
         flags = [
             "--config.file=prometheus.yml",
             "--storage.tsdb.path=data",
-            "--rules.alert.resend-delay=1s",
             f"--web.listen-address={address}",
         ]
         processes.append(
