@@ -30,10 +30,12 @@ def image_bytes(format="JPEG", size=(64, 48), mode="RGB", color="teal", **option
 
 
 def eventually(condition, seconds=10):
-    deadline = time.monotonic() + seconds
+    deadline = (asked := time.monotonic()) + seconds
     while not condition():
         assert time.monotonic() < deadline, "the condition never became true"
-        time.sleep(0.02)
+        # A scrape or a report is costly, and would take the core from what it waits for.
+        time.sleep(min(0.25, 0.005 + 5 * (time.monotonic() - asked)))
+        asked = time.monotonic()
 
 
 def half_sent(sidecar, length):
