@@ -116,6 +116,8 @@ def init(
 def _check(output: Path, app: str, every_hours: float) -> None:
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise InputError(f"{output} is not empty; name a new folder with --output")
+    if output.exists() and output.samefile(Path.cwd()):
+        raise InputError("--output would replace the working folder; name a new one inside it")
     if math.isnan(every_hours):
         raise InputError("--every-hours must be a number")
     try:

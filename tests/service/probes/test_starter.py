@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from service.cli.main import app
 from service.config.errors import InputError
 from service.config.settings import PROVIDERS
+from tests.support.commands import in_process
 from tests.support.probes import finished
 from tests.support.sidecar import LABELLED, NEUTRAL, Sidecar, image_bytes
 
@@ -96,3 +97,12 @@ def test_a_fault_is_named_and_leaves_nothing_behind(arguments, message):
         run("probes", "init", *arguments)
 
     assert [path.name for path in Path().iterdir()] == ["photos"]
+
+
+def test_the_working_folder_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "empty").mkdir()
+    monkeypatch.chdir(tmp_path / "empty")
+
+    done = in_process("probes", "init", "../faces", "-o", ".")
+
+    assert (done.returncode, b"would replace the working folder" in done.stderr) == (2, True)
