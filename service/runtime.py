@@ -27,6 +27,8 @@ from service.telemetry.tracing import Trace, trace_id_in, tracer_provider
 
 AnyExchange = TypeVar("AnyExchange", bound=Exchange)
 
+_FEW_APPS = 5
+
 
 class Runtime:
     """Raises SettingsError or RulesError if the configuration cannot be used."""
@@ -130,12 +132,13 @@ class Runtime:
         self.metrics.declare(policy)
         for rules in policy.rules_in_force:
             self.ledger.keep(rules)
+        are_few = len(policy.apps) <= _FEW_APPS
         for app in policy.apps.values():
-            if self._awake.get(app.name, app.mode) != app.mode:
+            if are_few or self._awake.get(app.name, app.mode) != app.mode:
                 self._wake(app)
 
     def _wake(self, app: App) -> None:
-        """An app gets its thousand series only once it is called."""
+        """Among many apps, each gets its thousand series only once it is called."""
         self._awake[app.name] = app.mode
         self.metrics.declare_app(app, self.groups.all)
         if self.judge:

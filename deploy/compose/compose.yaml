@@ -25,7 +25,8 @@ services:
       ALTGUARD_TOKEN: ${ALTGUARD_TOKEN:?set it in .env}
       ALTGUARD_READ_TOKEN: ${ALTGUARD_READ_TOKEN:?set it in .env}
       ALTGUARD_DATABASE_URL: postgresql://altguard_writer@postgres/altguard
-      PGPASSWORD: ${WRITER_PASSWORD:?set it in .env}
+      # For a .env that has no such password. The token already lets its holder add counts.
+      PGPASSWORD: ${WRITER_PASSWORD:-$ALTGUARD_TOKEN}
       # Passed on if they are set, in .env or in the shell.
       ANTHROPIC_API_KEY:
       OPENAI_API_KEY:
@@ -67,7 +68,7 @@ services:
     entrypoint: [psql, --no-psqlrc, --file=/roles.sql, "postgresql://altguard@postgres/altguard"]
     environment:
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
-      WRITER_PASSWORD: ${WRITER_PASSWORD:?set it in .env}
+      WRITER_PASSWORD: ${WRITER_PASSWORD:-$ALTGUARD_TOKEN}
     volumes: ["../postgres/roles.sql:/roles.sql:ro"]
     networks: [ledger]
     depends_on:
@@ -80,7 +81,7 @@ services:
     pull_policy: never  # the guard's build makes it
     read_only: true
     cap_drop: [ALL]
-    entrypoint: [python, -m, service.ledger, --writer=altguard_writer]
+    entrypoint: [altguard, ledger, --writer=altguard_writer]
     healthcheck: {disable: true}
     environment:
       ALTGUARD_CONFIG: /etc/altguard/altguard.toml

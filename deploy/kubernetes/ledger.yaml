@@ -18,7 +18,7 @@ spec:
           containers:
             - name: ledger
               image: altguard
-              command: [python, -m, service.ledger]
+              command: [altguard, ledger]
               args: [--writer=altguard_writer, --reader=altguard_reader]
               env:
                 - {name: ALTGUARD_CONFIG, value: /etc/altguard/altguard.toml}

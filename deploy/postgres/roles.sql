@@ -1,4 +1,4 @@
--- Creates the two roles that `python -m service.ledger` then grants to, or sets their passwords.
+-- Creates the two roles that `altguard ledger` then grants to, or sets their passwords.
 -- Run it with psql 15 or newer, as an administrator, connected to the ledger's database.
 \set ON_ERROR_STOP on
 \getenv writer_password WRITER_PASSWORD

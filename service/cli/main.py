@@ -13,6 +13,7 @@ from service.cli.common import ConfigOption, new_app, run
 from service.cli.demo import demo
 from service.cli.describe import describe
 from service.cli.judge import judge
+from service.cli.ledger import ledger
 from service.cli.neutralize import neutralize
 from service.cli.probes import probes
 from service.cli.report import report, show
@@ -61,6 +62,7 @@ app.command("check")(check_files)
 app.command()(demo)
 app.command()(report)
 app.command()(verify)
+app.command()(ledger)
 rules.command()(check)
 rules.command()(diff)
 rules.command()(show)

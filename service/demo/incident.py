@@ -173,12 +173,7 @@ async def _ask(client: aiohttp.ClientSession, url: str, group: str, image: int) 
 
 def _counts(runtime: Runtime, group: str) -> GroupCounts:
     def value(table: Table, **more: str) -> int:
-        """Read as Prometheus would, from the lines of a scrape."""
-        lines = table.exposition().decode().splitlines()
-        for name, wanted in {"group": group, "dimension": "race", **more}.items():
-            label = f'{name}="{wanted}"'
-            lines = [line for line in lines if label in line]
-        return int(sum(float(line.split()[-1]) for line in lines))
+        return int(table.total(dimension="race", group=group, **more))
 
     metrics = runtime.metrics
     raw, delivered = (

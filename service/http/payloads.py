@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from starlette.datastructures import Headers
+from starlette.datastructures import FormData, Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
 
@@ -73,6 +73,13 @@ async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
         raise bad_request(
             "the multipart body is malformed, has too many parts, or a huge one that is no file"
         ) from None
+    try:
+        return await _fields_of(form)
+    finally:
+        await form.close()
+
+
+async def _fields_of(form: FormData) -> dict[str, object]:
     if len(form.getlist("image")) > 1:
         raise bad_request("send one image in each request")
     fields: dict[str, object] = {}
@@ -87,7 +94,6 @@ async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
                 if "image" not in form:
                     raise bad_request("image: Field required; give the file that name") from None
                 raise bad_request(f"a file other than the image is {error}") from None
-    await form.close()
     return fields
 
 

@@ -138,9 +138,7 @@ class Database:
             state = "is damaged" if is_damaged else "cannot be used"
             reason = self._location.without_password(str(cause).partition("\n")[0])
             if is_denied := getattr(cause, "sqlstate", None) == _POSTGRES_DENIAL:
-                reason += (
-                    "; as its owner, run `python -m service.ledger --writer ROLE --reader ROLE`"
-                )
+                reason += "; as its owner, run `altguard ledger --writer ROLE --reader ROLE`"
             message = f"{name} {state}: {reason}"
             raise LedgerError(message, is_lasting=is_damaged, is_denied=is_denied) from None
 

@@ -53,6 +53,15 @@ class Table:
                 self._lines.pop(key, None)
                 self._changed.discard(key)
 
+    def total(self, **labels: str) -> float:
+        """The sum of the series that have these labels."""
+        with self._lock:
+            return sum(
+                value
+                for key, value in self._values.items()
+                if labels.items() <= set(zip(self._labels, key, strict=True))
+            )
+
     def exposition(self) -> bytes:
         # One series at a time, so that counting never waits for a whole scrape.
         for key in list(self._changed):

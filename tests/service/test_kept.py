@@ -57,17 +57,10 @@ def test_each_label_is_delivered_and_counted_once(start, provider, ask, stream, 
 
 
 def test_the_series_start_at_zero(start):
-    sidecar = start("[apps.shop]")
+    samples = start("[apps.shop]").samples()
 
-    def series():
-        kept = (s for s in sidecar.samples() if s.name == "altguard_kept_total")
-        return {(*s.labels.values(), s.value) for s in kept}
-
-    every = {(a, r, 0) for a in ("default", "shop") for r in ("fact", "subject", "doubt")}
-    # Until its first call, an app has only the one that an alert reads.
-    assert series() == every - {("shop", "fact", 0), ("shop", "subject", 0)}
-    neutralize(sidecar, "shop", text="It rains.")
-    assert series() == every
+    found = {(*s.labels.values(), s.value) for s in samples if s.name == "altguard_kept_total"}
+    assert found == {(a, r, 0) for a in ("default", "shop") for r in ("fact", "subject", "doubt")}
 
 
 @pytest.mark.parametrize(("blocks", "count"), [([FACT], "0"), ([DOUBT, Tool({"alt": DOUBT})], "2")])

@@ -4,9 +4,9 @@ import subprocess
 from urllib.parse import urlsplit
 
 import psycopg
+from service.ledger.__main__ import _maintain
 
 from service.config.settings import Settings
-from service.ledger.__main__ import _maintain
 from tests.support.postgres import programs
 from tests.support.process import ROOT
 

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 from collections import Counter
 from contextlib import closing
@@ -11,14 +10,15 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from service.ledger.__main__ import app
 from typer.testing import CliRunner
 
 from service.config.settings import Settings
 from service.ledger import schema
-from service.ledger.__main__ import app
 from service.ledger.database import Database
 from tests.support.clients import REQUEST
 from tests.support.ledger import Ledger
+from tests.support.process import ALTGUARD
 from tests.support.roles import READER, WRITER, Site, psql
 from tests.support.sidecar import eventually
 
@@ -29,7 +29,7 @@ def site(postgres):
 
 
 def command(url, *arguments):
-    line = [sys.executable, "-m", "service.ledger", *arguments]
+    line = [*ALTGUARD, "ledger", *arguments]
     environ = os.environ | {"ALTGUARD_DATABASE_URL": url}
     return subprocess.run(line, env=environ, capture_output=True, text=True)
 
@@ -120,7 +120,7 @@ def test_counts_wait_for_the_owner_to_create_or_upgrade(site, start, caplog, is_
             connection.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA public TO {WRITER}")
     guard = start(database_url=site.writer)
     assert guard.http.post("/v1/messages", json=REQUEST).is_success
-    eventually(lambda: "as its owner, run `python -m service.ledger" in caplog.text)
+    eventually(lambda: "as its owner, run `altguard ledger" in caplog.text)
 
     site.maintain()
 

@@ -1,41 +1,30 @@
-"""`python -m service.ledger`: the owner's work, where the guards' own role may not do it."""
+"""`altguard ledger`: the owner's work, where the guards' own role may not do it."""
 
-import sys
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from service.cli.common import ConfigOption
 from service.config.errors import InputError
-from service.config.settings import Settings
 from service.config.sources import Config
-from service.ledger import LedgerError, roles, schema
-from service.ledger.courier import prune, retention_cutoff
-from service.ledger.database import Database
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-@app.command()
-def main(
+def ledger(
     writer: Annotated[
         str | None, typer.Option(help="The guards' PostgreSQL role. It may add counts.")
     ] = None,
     reader: Annotated[
         str | None, typer.Option(help="The reports' PostgreSQL role. It may only read.")
     ] = None,
-    config: Annotated[Path | None, typer.Option(help="A TOML settings file.")] = None,
+    config: ConfigOption = None,
 ) -> None:
     """Create or upgrade the ledger, grant the roles their rights, and apply retention_days."""
-    try:
-        _maintain(Config(config).load(), writer, reader)
-    except (InputError, LedgerError) as error:
-        print(f"altguard: {error}", file=sys.stderr)
-        raise typer.Exit(2) from None
+    from service.ledger import roles, schema
+    from service.ledger.courier import prune, retention_cutoff
+    from service.ledger.database import Database
 
-
-def _maintain(settings: Settings, writer: str | None, reader: str | None) -> None:
+    settings = Config(config).load()
     if settings.ledger.file and (writer or reader):
         raise InputError("SQLite has no roles; set ALTGUARD_DATABASE_URL to a PostgreSQL database")
     if writer and writer == reader:
@@ -50,7 +39,3 @@ def _maintain(settings: Settings, writer: str | None, reader: str | None) -> Non
             pass
     kept = f"{settings.retention_days} days" if settings.retention_days else "everything"
     print(f"The ledger at {settings.ledger} has format {schema.FORMAT} and keeps {kept}.")
-
-
-if __name__ == "__main__":
-    app()
