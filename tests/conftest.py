@@ -56,7 +56,7 @@ def _clients_closed():
 
 
 @pytest.fixture(scope="session")
-def _one_certificate(tmp_path_factory):
+def trusted(tmp_path_factory):
     """Each SDK client would otherwise load all of the system's certificates anew."""
     file = tmp_path_factory.mktemp("trust") / "ca.pem"
     trustme.CA().cert_pem.write_to_path(file)
@@ -64,7 +64,7 @@ def _one_certificate(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def nothing_real(monkeypatch, tmp_path_factory, _one_certificate):
+def nothing_real(monkeypatch, tmp_path_factory, trusted):
     base = tmp_path_factory.getbasetemp()
     for name in list(os.environ):
         if name.startswith(("ALTGUARD_", "ANTHROPIC_", "OPENAI_", "AWS_", "OTEL_", *_OTHERS)):
@@ -81,7 +81,7 @@ def nothing_real(monkeypatch, tmp_path_factory, _one_certificate):
         "NO_GCE_CHECK": "true",
         "XDG_DATA_HOME": str(base / f"data-{uuid4().hex}"),
         "XDG_CACHE_HOME": str(base / "cache"),
-        "SSL_CERT_FILE": str(_one_certificate),
+        "SSL_CERT_FILE": str(trusted),
         "GOGC": "400",  # promtool and Prometheus then spend less time collecting garbage
         "NO_PROXY": "127.0.0.1,localhost",
     }

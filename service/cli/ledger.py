@@ -7,6 +7,7 @@ import typer
 
 from service.cli.common import ConfigOption
 from service.config.errors import InputError
+from service.config.settings import Settings
 from service.config.sources import Config
 
 
@@ -19,12 +20,18 @@ def ledger(
     ] = None,
     config: ConfigOption = None,
 ) -> None:
-    """Create or upgrade the ledger, grant the roles their rights, and apply retention_days."""
+    """Set up the ledger, as the database's owner.
+
+    Creates or upgrades its tables, grants the roles their rights, and applies retention_days.
+    """
+    maintain(Config(config).load(), writer, reader)
+
+
+def maintain(settings: Settings, writer: str | None, reader: str | None) -> None:
     from service.ledger import roles, schema
     from service.ledger.courier import prune, retention_cutoff
     from service.ledger.database import Database
 
-    settings = Config(config).load()
     if settings.ledger.file and (writer or reader):
         raise InputError("SQLite has no roles; set ALTGUARD_DATABASE_URL to a PostgreSQL database")
     if writer and writer == reader:

@@ -24,12 +24,12 @@ SECRETS = re.findall(r"^(\w+)=$", EXAMPLE, re.MULTILINE)
 
 @pytest.fixture
 def configure(run, tmp_path):
-    def configure(left_empty=None):
+    def configure(left_empty=None, fails=False):
         file = tmp_path / "filled.env"
         lines = (f"{name}={name * 2 * (name != left_empty)}\n" for name in SECRETS)
         file.write_text("".join(lines))
         command = ["--file", FOLDER / "compose.yaml", "--env-file", file, "config", "--format=json"]
-        return run("docker-compose", *command, fails=bool(left_empty))
+        return run("docker-compose", *command, fails=fails)
 
     return configure
 
@@ -49,8 +49,15 @@ def bound(service):
 
 def test_the_stack_has_no_default_secret(configure):
     assert SECRETS
-    for name in SECRETS:
-        assert name in configure(left_empty=name)
+    for name in set(SECRETS) - {"WRITER_PASSWORD"}:
+        assert name in configure(left_empty=name, fails=True)
+
+
+def test_the_first_releases_secrets_are_enough(configure):
+    services = json.loads(configure(left_empty="WRITER_PASSWORD"))["services"]
+
+    guard, roles = (services[name]["environment"] for name in ("guard", "roles"))
+    assert guard["PGPASSWORD"] == roles["WRITER_PASSWORD"] == guard["ALTGUARD_TOKEN"]
 
 
 def test_mounted_files_exist_and_ports_stay_on_loopback(services):
@@ -99,7 +106,7 @@ def test_the_two_set_up_steps_let_the_guard_write(services, postgres, start, tmp
     for service in (services["roles"], services["ledger"]):
         program, *arguments = (here(each, service) for each in service["entrypoint"])
         environ = {name: here(value, service) for name, value in service["environment"].items()}
-        command = [programs.get(program, sys.executable), *arguments]
+        command = [programs.get(program, Path(sys.executable).with_name(program)), *arguments]
         subprocess.run(command, env=environ, check=True, cwd=tmp_path)
 
     given = services["guard"]["environment"]

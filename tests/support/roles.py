@@ -4,8 +4,8 @@ import subprocess
 from urllib.parse import urlsplit
 
 import psycopg
-from service.ledger.__main__ import _maintain
 
+from service.cli.ledger import maintain
 from service.config.settings import Settings
 from tests.support.postgres import programs
 from tests.support.process import ROOT
@@ -41,4 +41,4 @@ class Site:
         self.reader = f"postgresql://{READER}:reader@{place}"
 
     def maintain(self, **settings):
-        _maintain(Settings(database_url=self.owner, **settings), WRITER, READER)
+        maintain(Settings(database_url=self.owner, **settings), WRITER, READER)

@@ -10,8 +10,6 @@ from pathlib import Path
 
 import psycopg
 import pytest
-from service.ledger.__main__ import app
-from typer.testing import CliRunner
 
 from service.config.settings import Settings
 from service.ledger import schema
@@ -178,7 +176,7 @@ def test_mistakes_are_named(site, tmp_path):
         (site.writer, ["--writer", WRITER], "permission denied"),
         (f"sqlite:///{tmp_path}/ledger", ["--writer", WRITER], "SQLite has no roles"),
     ]:
-        done = CliRunner().invoke(app, arguments, env={"ALTGUARD_DATABASE_URL": url})
-        assert (done.exit_code, cause in done.stderr) == (2, True), done.stderr
+        done = command(url, *arguments)
+        assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
     done = psql(site.admin, {})
     assert done.returncode and "set WRITER_PASSWORD" in done.stderr

@@ -1,14 +1,24 @@
 """Drives the real local model."""
 
+import os
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
+import certifi
+import pytest
+
 from tests.support.sidecar import image_bytes
 
 PHOTOGRAPH = (Path(__file__).parents[3] / "docs" / "astronaut.jpg").read_bytes()
+
+
+@pytest.fixture
+def trusted():
+    """The machine's own certificates, since the model may have to be downloaded."""
+    return os.environ.get("SSL_CERT_FILE") or certifi.where()
 
 
 def describe(sidecar, image, **fields):
