@@ -23,6 +23,8 @@ MOST_SECONDS = 60
 """Of the processor, for one request's work in threads. That also bounds what it can allocate."""
 
 _TURN_SECONDS = 0.003
+# Calls that are ready together cost less back to back, so they wait for turns only past this.
+_MOST_HELD_SECONDS = 0.015
 _MOST_ON_LOOP = 2**12
 # Python's threads take turns, so more of them would do no more work, and would slow the loop.
 # Each size has one, so that a page of text never waits behind a book.
@@ -76,7 +78,7 @@ class Workers:
         now = time.perf_counter()
         self._seconds_held = max(0, self._seconds_held - (now - self._held_until))
         self._held_until = now
-        if self._seconds_held > _TURN_SECONDS:
+        if self._seconds_held > _MOST_HELD_SECONDS:
             await self._wait_for_turn()
         runner, self._spare = self._spare, None
         runner = _Runner() if runner is None else runner
@@ -109,9 +111,8 @@ class Workers:
     async def _wait_for_turn(self) -> None:
         """However many calls are ready, sockets are looked at between one turn and the next."""
         async with self._turns:
-            if self._seconds_held > _TURN_SECONDS:
-                await asyncio.sleep(0)
-                self._seconds_held = 0
+            await asyncio.sleep(0)
+            self._seconds_held = 0
 
     def close(self) -> None:
         for lane in self._lanes.values():
