@@ -18,8 +18,11 @@ _LOOK_SECONDS = 0.1
 
 def call_apart(function: Callable[[bytes], T], data: bytes, memory: int, seconds: float) -> T:
     """Raises TimeoutError, or ChildProcessError if it failed or ran out of memory."""
-    from guard.checkpoint import checkpoint  # the script starts faster without the filter
+    # Imported here, so that the script starts without them.
+    from guard.checkpoint import checkpoint
+    from service.capacity.memory import give_back
 
+    give_back()  # what this process keeps in reserve, the other could not use
     pipe, deadline = subprocess.PIPE, time.monotonic() + seconds
     command = [sys.executable, "-P", __file__, str(memory)]
     # Its errors may quote the data.

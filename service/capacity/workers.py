@@ -24,7 +24,7 @@ MOST_SECONDS = 60
 
 _TURN_SECONDS = 0.003
 # Calls that are ready together cost less back to back, so they wait for turns only past this.
-_MOST_HELD_SECONDS = 0.015
+_MOST_HELD_SECONDS = 0.01
 _MOST_ON_LOOP = 2**12
 # Python's threads take turns, so more of them would do no more work, and would slow the loop.
 # Each size has one, so that a page of text never waits behind a book.

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from service.capacity.memory import let_go
 from service.config.apps import DEFAULT_APP, App
 from service.exchange.errors import ProviderError, RequestError
 from service.http.access import Access, is_for_readers
 from service.http.browsers import error_page
 from service.http.headers import first_values, header_pairs
-from service.http.memory import let_go
 from service.http.payloads import error_response, verdict_headers
 from service.runtime import Runtime
 

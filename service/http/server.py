@@ -18,8 +18,8 @@ from fastapi import FastAPI
 from uvicorn.protocols.http.auto_zttp_impl import AutoZttpProtocol
 from uvicorn.protocols.http.zttp_impl import ZttpProtocol
 
+from service.capacity import memory
 from service.config.errors import SettingsError
-from service.http import memory
 from service.http.app import create_app, create_status_app
 from service.runtime import Runtime
 
@@ -64,7 +64,7 @@ class _Listener(uvicorn.Server):
         if counter % _TICKS_PER_SECOND == 0:
             self._close_slow_senders()
         if counter % (_GIVE_BACK_SECONDS * _TICKS_PER_SECOND) == 0:
-            memory.give_back()
+            await asyncio.to_thread(memory.give_back)
         return await super().on_tick(counter)
 
     def _close_slow_senders(self) -> None:
