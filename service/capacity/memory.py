@@ -6,6 +6,7 @@ import os
 import platform
 import sys
 import traceback
+from functools import lru_cache
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
@@ -27,6 +28,16 @@ def settle() -> None:
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, _MOST_FROM_HEAP)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, _MOST_KEPT_FREE)
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # Python's threads take turns anyway
+
+
+@lru_cache(1)
+def settle_imports(modules: int) -> None:
+    """SDKs are imported on first use, and would then make each full collection slow.
+
+    Call between requests, with the number of modules. While that stands still, it does nothing.
+    """
+    gc.collect()
+    gc.freeze()
 
 
 def let_go(error: BaseException | None) -> None:

@@ -25,6 +25,8 @@ MOST_SECONDS = 60
 _TURN_SECONDS = 0.003
 # Calls that are ready together cost less back to back, so they wait for turns only past this.
 _MOST_HELD_SECONDS = 0.01
+# The loop accepts only one connection at each look, and a health check may be behind many.
+_LOOKS_BETWEEN_TURNS = 8
 _MOST_ON_LOOP = 2**12
 # Python's threads take turns, so more of them would do no more work, and would slow the loop.
 # Each size has one, so that a page of text never waits behind a book.
@@ -97,7 +99,12 @@ class Workers:
                 runner.pause_at = float("inf")
                 runner.throw(asyncio.CancelledError)
             runner.result = runner.failure = None
-            self._spare = runner
+            self._keep(runner)
+
+    def _keep(self, runner: _Runner | None) -> None:
+        if self._spare is not None:
+            self._spare.switch()  # with no task it ends; a paused one is never collected
+        self._spare = runner
 
     def _take_turn(self, runner: _Runner) -> bool:
         """Whether the task has ended."""
@@ -111,10 +118,12 @@ class Workers:
     async def _wait_for_turn(self) -> None:
         """However many calls are ready, sockets are looked at between one turn and the next."""
         async with self._turns:
-            await asyncio.sleep(0)
+            for _ in range(_LOOKS_BETWEEN_TURNS):
+                await asyncio.sleep(0)
             self._seconds_held = 0
 
     def close(self) -> None:
+        self._keep(None)
         for lane in self._lanes.values():
             lane.shutdown(wait=False)
 

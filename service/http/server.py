@@ -8,7 +8,7 @@ import socket
 import ssl
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
@@ -54,6 +54,7 @@ class _Listener(uvicorn.Server):
         except (OSError, ssl.SSLError) as error:
             raise SettingsError(f"tls_cert and tls_key cannot be used: {error}") from None
         super().__init__(config)
+        self.each_second: Callable[[], None] = lambda: None
         self._patience = patience
         self._waiting: dict[tuple[Any, object], float] = {}
         self.socket = _bind(host, port, patience)
@@ -63,6 +64,7 @@ class _Listener(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         if counter % _TICKS_PER_SECOND == 0:
             self._close_slow_senders()
+            self.each_second()
         if counter % (_GIVE_BACK_SECONDS * _TICKS_PER_SECOND) == 0:
             await asyncio.to_thread(memory.give_back)
         return await super().on_tick(counter)
@@ -123,6 +125,7 @@ class Server:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self.stop())
         memory.settle()
+        self._main.each_second = self._settle_if_idle
         self._announce()
         if sys.platform == "win32":
             asyncio.run(self.serve())
@@ -133,6 +136,10 @@ class Server:
             signal.signal(signal.SIGHUP, lambda *_: self._runtime.reloader.request())
             uvloop.run(self.serve())
         log.info("stopped")
+
+    def _settle_if_idle(self) -> None:
+        if not self._runtime.budget.used:
+            memory.settle_imports(len(sys.modules))
 
     def _announce(self) -> None:
         settings = self._runtime.settings

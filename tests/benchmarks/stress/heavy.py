@@ -131,6 +131,7 @@ async def warm_up(session, rig):
     """Load all that a guard ever loads: an SDK, the decoders and the language identifier."""
     for request in (upload(image("PNG", (64, 64))), texts("Dwie kobiety czytają książkę w parku.")):
         assert await post(session, rig, request) == 200
+    await asyncio.sleep(1.1)  # the guard tidies up after its imports, once it is idle
 
 
 async def heavy(folder, kinds=KINDS, is_measured=True):

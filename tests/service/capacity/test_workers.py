@@ -1,6 +1,8 @@
 import asyncio
 import threading
+import weakref
 
+import greenlet
 import pytest
 
 from guard.checkpoint import checkpoint
@@ -88,3 +90,19 @@ def test_a_request_has_only_so_much_of_the_processor(monkeypatch):
             await Work(workers).do(Endless(), PAGE)
 
     run(scenario)
+
+
+def test_work_that_paused_leaves_no_stack_behind(monkeypatch):
+    monkeypatch.setattr("service.capacity.workers._TURN_SECONDS", -1)
+    stacks = weakref.WeakSet()
+
+    def pausing():
+        stacks.add(greenlet.getcurrent())
+        checkpoint()
+
+    async def scenario(workers):
+        await asyncio.gather(*(Work(workers).do(pausing, ON_LOOP) for _ in range(20)))
+        assert len(stacks) == 1
+
+    run(scenario)
+    assert not stacks
