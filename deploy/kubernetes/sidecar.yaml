@@ -45,7 +45,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 320Mi}
             # No CPU limit: one process uses about one core at most, and throttling adds latency.
             limits: {memory: 1Gi}
           securityContext:

@@ -1,6 +1,5 @@
 import asyncio
 import threading
-import weakref
 
 import greenlet
 import pytest
@@ -94,7 +93,7 @@ def test_a_request_has_only_so_much_of_the_processor(monkeypatch):
 
 def test_work_that_paused_leaves_no_stack_behind(monkeypatch):
     monkeypatch.setattr("service.capacity.workers._TURN_SECONDS", -1)
-    stacks = weakref.WeakSet()
+    stacks = set()
 
     def pausing():
         stacks.add(greenlet.getcurrent())
@@ -102,7 +101,7 @@ def test_work_that_paused_leaves_no_stack_behind(monkeypatch):
 
     async def scenario(workers):
         await asyncio.gather(*(Work(workers).do(pausing, ON_LOOP) for _ in range(20)))
-        assert len(stacks) == 1
+        assert (len(stacks), sum(not stack.dead for stack in stacks)) == (20, 1)
 
     run(scenario)
-    assert not stacks
+    assert all(stack.dead for stack in stacks)
