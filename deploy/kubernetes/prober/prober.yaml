@@ -46,7 +46,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           resources:
-            requests: {cpu: 50m, memory: 256Mi}
+            requests: {cpu: 50m, memory: 320Mi}
             limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true
