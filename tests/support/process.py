@@ -4,6 +4,7 @@ import ctypes
 import http.client
 import json
 import os
+import random
 import re
 import socket
 import subprocess
@@ -11,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 from tests.support.metrics import samples_in
@@ -29,9 +31,17 @@ _DUMMIES = {
 }
 
 
+# Below those that the system hands out, and apart for each worker. Nobody else then takes a port
+# before its server has started.
+_FIRST_PORT = 20_000 + 1_000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw11")[2:]) % 12)
+_ports = cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 1_000), 1_000))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as held:
-        return held.getsockname()[1]
+    for port in islice(_ports, 1_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("no port is free")
 
 
 class Process:

@@ -110,7 +110,7 @@ def test_a_commit_whose_answer_is_lost_is_not_counted_twice(start, database_url,
             raise LedgerError("the connection broke")
 
     monkeypatch.setattr(courier, "write", write_and_lose_the_answer)
-    sidecar = start(database_url=database_url)
+    sidecar = start(database_url=database_url, sample_rate=0)  # a sample may come in its own batch
     for replies in (1, 2):
         ask(sidecar)
         settled(sidecar, replies)
