@@ -2,8 +2,9 @@
 
 from collections import deque
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
+
+from propcache.api import cached_property
 
 from guard.find.finding import Who
 from guard.grammar.clauses import Analysis

@@ -50,8 +50,12 @@ class Share:
         self._budget.used += more
         self.size += more
 
+    def release(self) -> None:
+        self._budget.used -= self.size
+        self.size = 0
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._budget.used -= self.size
+        self.release()

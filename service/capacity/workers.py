@@ -27,7 +27,10 @@ _TURN_SECONDS = 0.003
 _MOST_HELD_SECONDS = 0.01
 # The loop accepts only one connection at each look, and a health check may be behind many.
 _LOOKS_BETWEEN_TURNS = 8
+# Copying or decoding megabytes holds up every thread. After such a step, the others catch up.
+_LONG_STEP_SECONDS, _MOST_REST_SECONDS = 0.02, 0.05
 _MOST_ON_LOOP = 2**12
+_MOST_JOINED_ON_LOOP = 2**23
 # Python's threads take turns, so more of them would do no more work, and would slow the loop.
 # Each size has one, so that a page of text never waits behind a book.
 _LANES = (2**15, 2**19, float("inf"))
@@ -36,6 +39,13 @@ _LANES = (2**15, 2**19, float("inf"))
 def size_of(text: str) -> int:
     """For `Work.do`. A character of Chinese says as much as a short word."""
     return len(text) if text.isascii() else 3 * len(text)
+
+
+async def joined(chunks: list[bytes]) -> bytes:
+    """Unlike other copies, a join lets the other threads run."""
+    if sum(map(len, chunks)) > _MOST_JOINED_ON_LOOP:
+        return await asyncio.to_thread(b"".join, chunks)
+    return b"".join(chunks)
 
 
 class _Runner(greenlet):
@@ -134,6 +144,7 @@ class Work:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._seconds_left = self._deadline = float(MOST_SECONDS)
+        self._checked_at = 0.0
         self._is_abandoned = False
 
     def do(self, task: Callable[[], T], size: int) -> Awaitable[T]:
@@ -156,7 +167,8 @@ class Work:
 
     def _watched(self, task: Callable[[], T]) -> T:
         on_checkpoint.set(self._check)
-        self._deadline = time.thread_time() + self._seconds_left
+        self._checked_at = time.thread_time()
+        self._deadline = self._checked_at + self._seconds_left
         try:
             return task()
         finally:
@@ -165,6 +177,10 @@ class Work:
     def _check(self) -> None:
         if self._is_abandoned:
             raise asyncio.CancelledError
-        if time.thread_time() > self._deadline:
+        now = time.thread_time()
+        step, self._checked_at = now - self._checked_at, now
+        if step > _LONG_STEP_SECONDS:
+            time.sleep(min(step, _MOST_REST_SECONDS))
+        if now > self._deadline:
             message = f"it takes more than {MOST_SECONDS} seconds to check; send less at once"
             raise RefusalError("filter", message)

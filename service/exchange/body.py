@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import Raw
+from propcache.api import cached_property
 
 from guard.checkpoint import checkpoint
 from service.exchange.errors import RequestError, bad_request
@@ -65,10 +65,16 @@ def json_bytes(value: object) -> bytes:
         return json.dumps(value, separators=(",", ":"), default=asdict).encode()
 
 
+def _before_reading(data: bytes | Raw | str) -> None:
+    if len(data) > _SLICE:
+        checkpoint()
+
+
 def json_value(data: bytes | Raw) -> Any:
     """Raises ValueError unless it is JSON in UTF-8, of no more than `MOST_VALUES`."""
     if len(data) > MOST_VALUES and has_more_values(bytes(data), MOST_VALUES):
         raise ValueError("too many values")
+    _before_reading(data)
     try:
         return msgspec.json.decode(data)
     except msgspec.DecodeError:  # perhaps NaN or half of a surrogate pair, which SDKs do read
@@ -130,6 +136,7 @@ class Body:
     def __init__(self, data: bytes | Raw) -> None:
         self._data = data
         self._edits: dict[str, object] = {}
+        _before_reading(data)
         try:
             self.fields = _FIELDS.decode(data)
         except (ValueError, RecursionError):
@@ -154,7 +161,7 @@ class Body:
 
     @cached_property
     def _outline(self) -> dict[str, Raw]:
-        return _FIELDS.decode(_shortened(bytes(self._data)))
+        return Body(_shortened(bytes(self._data))).fields
 
     def set(self, name: str, value: object) -> None:
         """Replace or add a field in what is sent. Raw and Body parts go as they are."""
@@ -199,11 +206,13 @@ def _encoded(value: object) -> Pieces:
     if isinstance(value, list) and any(isinstance(item, Raw | Body) for item in value):
         items = [part for item in value for part in (b",", *_encoded(item))]
         return [b"[", *items[1:], b"]"]
+    checkpoint()
     return [json_bytes(value)]
 
 
 def _decoded(fields: dict[str, Raw], name: str, shape: type[T]) -> T | None:
     try:
+        _before_reading(fields[name])
         return msgspec.json.decode(fields[name], type=shape)
     except (KeyError, ValueError):
         return None
@@ -246,6 +255,7 @@ def with_rule(prompt: object, rule: str, block: dict[str, str]) -> object:
     if not prompt:
         return [block] if isinstance(prompt, list) else rule
     if isinstance(prompt, str):
+        _before_reading(prompt)
         return prompt if rule in prompt else f"{prompt}\n\n{rule}"
     if not isinstance(prompt, list):
         raise bad_request("the system prompt must be text or a list of blocks")

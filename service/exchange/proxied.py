@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple, Protocol
+
+from propcache.api import cached_property
 
 from service.exchange.asides import Asides
 from service.exchange.body import Body, Json, Pieces, dig, json_bytes, json_value, objects

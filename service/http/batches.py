@@ -1,8 +1,9 @@
 """Relay batches: the rule goes into their requests, and their results are filtered."""
 
 import asyncio
+import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from urllib.parse import parse_qs, urlsplit
@@ -12,8 +13,9 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.types import Scope, Send
 
-from service.capacity.budget import Share
-from service.capacity.workers import Work
+from guard.checkpoint import checkpoint
+from service.capacity.budget import Budget, Share
+from service.capacity.workers import Work, joined
 from service.config.apps import App
 from service.exchange.body import Body, Pieces
 from service.exchange.errors import (
@@ -39,6 +41,8 @@ _UPLOAD_URLS = ("x-goog-upload-url", "x-goog-upload-control-url")
 _MAY_BE_LINES = re.compile("json|text/plain|octet-stream|^$")
 _OPENS_BATCH = re.compile(rb'\W*\{.{0,2000}?"(request|contents)"\s*:')
 _UPLOAD_SECONDS = 600
+_MOST_PARTS = 64
+_SLICE = 2**16
 
 
 def refuse_route(runtime: Runtime, app: App) -> None:
@@ -57,7 +61,7 @@ class Batches:
         self._access = access
         self._runtime = runtime
         self._upstream = upstream
-        self._uploads = _Uploads(runtime.settings.max_body)
+        self._uploads = _Uploads(runtime.settings.max_body, runtime.budget)
 
     async def serve(
         self, scope: Scope, match: Match, headers: Mapping[str, str], request: Outgoing, send: Send
@@ -142,9 +146,10 @@ class Batches:
 class _Uploads:
     """Google's uploads come in chunks. The rule changes their sizes, so a batch's are gathered."""
 
-    def __init__(self, most_bytes: int) -> None:
+    def __init__(self, most_bytes: int, budget: Budget) -> None:
         self._most_bytes = most_bytes
-        self._gathered: dict[str, bytearray] = {}
+        self._budget = budget
+        self._gathered: dict[str, tuple[list[bytes], Share]] = {}
 
     async def rewrite(self, submission: Submission, request: Outgoing, work: Work) -> bool:
         """False if the chunk is only kept, and nothing is to be sent yet."""
@@ -156,26 +161,35 @@ class _Uploads:
             return True
         name = "".join(parse_qs(urlsplit(request.target).query).get("upload_id", ()))
         if offset == "0" and _OPENS_BATCH.match(data):
-            self._gathered[name] = bytearray()
-            asyncio.get_running_loop().call_later(_UPLOAD_SECONDS, self._gathered.pop, name, None)
+            self._drop(name)
+            self._gathered[name] = [], Share(self._budget)
+            asyncio.get_running_loop().call_later(_UPLOAD_SECONDS, self._drop, name)
         if name not in self._gathered or not ("upload" in command or "finalize" in command):
             return True
-        gathered = self._gathered[name]
-        if not offset.isdecimal() or int(offset) > len(gathered):
+        chunks, share = self._gathered[name]
+        size = sum(map(len, chunks))
+        if not offset.isdecimal() or int(offset) > size:
             raise bad_request("a chunk of this upload is missing; upload the file again")
-        gathered[int(offset) :] = data
-        if sum(map(len, self._gathered.values())) > self._most_bytes:
-            del self._gathered[name]
+        data = data[size - int(offset) :]  # a chunk may be sent again
+        if sum(each.size for _, each in self._gathered.values()) + len(data) > self._most_bytes:
+            self._drop(name)
             message = f"batch files being uploaded exceed max_body, {self._most_bytes:,} bytes"
             raise RequestError(413, "too_large", message)
         if "finalize" not in command:
+            share.grow(len(data))
+            chunks.append(data)
             return False
         del self._gathered[name]
-        request.body = await work.do(
-            lambda: _gemini_file(submission, bytes(gathered)), len(gathered)
-        )
+        with share:
+            data = await joined([*chunks, data])
+            chunks.clear()
+            request.body = await work.do(partial(_gemini_file, submission, data), len(data))
         headers |= {"x-goog-upload-command": "upload, finalize", "x-goog-upload-offset": "0"}
         return True
+
+    def _drop(self, name: str) -> None:
+        if name in self._gathered:
+            self._gathered.pop(name)[1].release()
 
 
 def _drop_size(request: Outgoing, data: bytes) -> None:
@@ -217,28 +231,40 @@ def _name_in(head: bytes) -> bytes | None:
 
 def _parts(data: bytes, boundary: bytes) -> list[tuple[bytes, bytes]]:
     """Each part's header lines and content."""
-    parts: list[tuple[bytearray, bytearray]] = []
+    parts: list[tuple[bytearray, io.BytesIO]] = []
+    name, value = bytearray(), bytearray()
     ended: list[bool] = []
 
-    def adding(side: int, before: bytes = b"") -> Callable[[bytes, int, int], None]:
-        return lambda chunk, start, end: parts[-1][side].extend(before + chunk[start:end])
+    def begin_part() -> None:
+        if len(parts) == _MOST_PARTS:
+            raise RequestError(413, "too_large", f"the form has more than {_MOST_PARTS} parts")
+        parts.append((bytearray(), io.BytesIO()))
+
+    def end_header() -> None:
+        parts[-1][0].extend(b"%s: %s\r\n" % (name, value))
+        name[:] = value[:] = b""
+
+    def add_content(chunk: bytes, start: int, end: int) -> None:
+        parts[-1][1].write(chunk[start:end])
 
     parser = MultipartParser(
         boundary,
         {
-            "on_part_begin": lambda: parts.append((bytearray(), bytearray())),
-            "on_header_field": adding(0),
-            "on_header_value": adding(0, b": "),
-            "on_header_end": lambda: parts[-1][0].extend(b"\r\n"),
-            "on_part_data": adding(1),
+            "on_part_begin": begin_part,
+            "on_header_field": lambda chunk, start, end: name.extend(chunk[start:end]),
+            "on_header_value": lambda chunk, start, end: value.extend(chunk[start:end]),
+            "on_header_end": end_header,
+            "on_part_data": add_content,
             "on_end": lambda: ended.append(True),
         },
     )
     with suppress(FormParserError):
-        parser.write(data)
+        for at in range(0, len(data), _SLICE):
+            checkpoint()
+            parser.write(data[at : at + _SLICE])
     if not ended:
         raise bad_request("the multipart body is malformed")
-    return [(bytes(head), bytes(body)) for head, body in parts]
+    return [(bytes(head), body.getvalue()) for head, body in parts]
 
 
 def _filtered(results: Results, lines: list[bytes]) -> bytes:

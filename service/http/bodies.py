@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from service.capacity.budget import Budget, Share
-from service.capacity.workers import Work
+from service.capacity.workers import Work, joined
 from service.config.settings import Settings
 from service.exchange.body import check_values, is_deeper, is_simple
 from service.exchange.errors import RequestError, bad_request
@@ -18,7 +18,6 @@ from service.exchange.errors import RequestError, bad_request
 T = TypeVar("T")
 
 _INFLATE_STEP = 2**20
-_MOST_JOINED_INLINE = 2**23
 _MOST_SKIMMED_INLINE = 2**21
 # So much JSON can cost as much to take apart as a byte of text does to filter.
 _BYTES_PER_BYTE_OF_TEXT = 64
@@ -46,8 +45,7 @@ class Bodies:
             except TimeoutError:
                 message = f"the body took more than {self._settings.body_timeout:g} s to arrive"
                 raise RequestError(408, "slow_body", message) from None
-            is_large = share.size > _MOST_JOINED_INLINE
-            body = await asyncio.to_thread(b"".join, chunks) if is_large else b"".join(chunks)
+            body = await joined(chunks)
             chunks.clear()  # or they would be held for as long as the call lasts
             chunk = b""
             yield body

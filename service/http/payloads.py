@@ -4,13 +4,14 @@ import asyncio
 import json
 import sys
 from collections.abc import AsyncGenerator, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData, Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
 
+from guard.checkpoint import checkpoint
 from guard.files import decoded
 from service.exchange.body import MOST_TEXT, json_bytes
 from service.exchange.errors import RequestError, bad_request
@@ -47,7 +48,9 @@ DOCUMENTED_VERDICT: dict[int | str, dict[str, Any]] = {
 
 def parse_json(body: bytes) -> object:
     try:
-        return json.loads(body)
+        text = body.decode(json.detect_encoding(body), "surrogatepass")
+        checkpoint()  # for a huge text, each is a long step
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise bad_request(f"the body is not JSON: {error.msg} at character {error.pos}") from None
     except ValueError:
@@ -74,12 +77,12 @@ async def form_fields(headers: Headers, body: bytes) -> dict[str, object]:
             "the multipart body is malformed, has too many parts, or a huge one that is no file"
         ) from None
     try:
-        return await _fields_of(form)
+        return _fields_of(form)
     finally:
         await form.close()
 
 
-async def _fields_of(form: FormData) -> dict[str, object]:
+def _fields_of(form: FormData) -> dict[str, object]:
     if len(form.getlist("image")) > 1:
         raise bad_request("send one image in each request")
     fields: dict[str, object] = {}
@@ -87,7 +90,7 @@ async def _fields_of(form: FormData) -> dict[str, object]:
         if isinstance(value, str):
             fields[name] = value
         else:
-            data = await value.read()
+            data = cast(Any, value.file)._file.getvalue()  # read() would copy it
             try:
                 fields[name] = data if name == "image" else _text_in(data)
             except ValueError as error:

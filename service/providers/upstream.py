@@ -15,6 +15,7 @@ from aiohttp.http import StreamWriter
 from yarl import URL
 
 from service.capacity.budget import Share
+from service.capacity.workers import joined
 from service.config.settings import Settings, is_loopback
 from service.exchange import errors
 from service.exchange.body import Pieces, json_bytes, json_value
@@ -89,7 +90,7 @@ class Upstream:
                 yield chunk
 
     async def read(self, reply: aiohttp.ClientResponse, share: Share | None = None) -> bytes:
-        return b"".join([chunk async for chunk in self.chunks(reply, share)])
+        return await joined([chunk async for chunk in self.chunks(reply, share)])
 
     async def _authenticate(self, provider: Provider, request: Outgoing) -> None:
         """A caller's own key passes. Our token, a signature or no key gets the operator's."""

@@ -49,6 +49,8 @@ _ENVELOPE = frozenset(
 )
 # More than any provider takes. Each grows by the rule, however small it was.
 _MOST_REQUESTS = 200_000
+# A request is copied several times while its rule goes in.
+_MOST_REQUEST_BYTES = 32 * 2**20
 _MOST_INLINE_VALUES = 4 * MOST_VALUES
 _BESIDE = "beside the reply"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -82,15 +84,18 @@ class Submission(NamedTuple):
 
     def file(self, data: bytes) -> Pieces:
         pieces: Pieces = []
-        for number, line in enumerate(io.BytesIO(data.removeprefix(_BYTE_ORDER_MARK)), 1):
-            if line.strip():
+        for number, line in enumerate(_lines(data), 1):
+            if line:
                 _check_count(len(pieces) + 1)
-                pieces.append(self.line(line.strip(), f"line {number}").encode() + b"\n")
+                pieces.append(b"".join([*self.line(line, f"line {number}").pieces(), b"\n"]))
         return pieces
 
     def line(self, data: bytes | Raw, where: str) -> Body:
         checkpoint()
         try:
+            if len(data) > _MOST_REQUEST_BYTES:
+                message = f"it is larger than {_MOST_REQUEST_BYTES >> 20} MiB"
+                raise RequestError(413, "too_large", message)
             check_values(data := bytes(data))
             line = Body(data)
             key = next((key for key in _REQUEST_KEYS if key in line.fields), None)
@@ -132,6 +137,14 @@ class Submission(NamedTuple):
             raise RefusalError("unguardable", message, 400)
 
 
+def _lines(data: bytes) -> Iterator[bytes]:
+    file = io.BytesIO(data)
+    file.seek(len(_BYTE_ORDER_MARK) * data.startswith(_BYTE_ORDER_MARK))
+    for line in map(bytes.strip, file):
+        checkpoint()
+        yield line
+
+
 def _check_count(requests: int) -> None:
     if requests > _MOST_REQUESTS:
         raise RequestError(413, "too_large", f"a batch has at most {_MOST_REQUESTS:,} requests")
@@ -139,11 +152,13 @@ def _check_count(requests: int) -> None:
 
 def is_gemini_batch(data: bytes) -> bool:
     """Gemini's uploads do not say what they are for."""
+    first = next(filter(None, _lines(data)), b"")
     try:
-        first = io.BytesIO(data.removeprefix(_BYTE_ORDER_MARK).lstrip()).readline()
         check_values(first)
         line = Body(first)
         return bool(Body(line.fields.get("request") or line.encode()).items_of("contents"))
+    except RefusalError:  # out of time, which does not make it some other file
+        raise
     except RequestError:
         return False
 

@@ -35,9 +35,14 @@ def dense_reply(chars):
 
 
 def upload(image):
-    head = b'--x\r\ncontent-disposition: form-data; name="image"; filename="a"\r\n\r\n'
-    form = {"content-type": "multipart/form-data; boundary=x"}
-    return "/v1/describe", head + image + b"\r\n--x--\r\n", form
+    return "/v1/describe", *_form((b'"image"; filename="a"', image))
+
+
+def _form(*parts):
+    body = b"".join(
+        b"--x\r\ncontent-disposition: form-data; name=%s\r\n\r\n%s\r\n" % p for p in parts
+    )
+    return body + b"--x--\r\n", {"content-type": "multipart/form-data; boundary=x"}
 
 
 @cache
@@ -54,6 +59,16 @@ def _json(value):
 def _batch(requests):
     line = {"custom_id": "a", "params": {"messages": []}}
     return "/v1/messages/batches", _json({"requests": [line] * requests}), {}
+
+
+def _batch_file(lines, size):
+    request = FORMATS["chat"].body(size * _MB // lines)
+    line = b'{"custom_id":"a","url":"/v1/chat/completions","body":%s}\n' % request
+    return _file(line * lines)
+
+
+def _file(content):
+    return "/v1/files", *_form((b'"purpose"', b"batch"), (b'"file"; filename="a"', content))
 
 
 def _base64(file):
@@ -103,6 +118,15 @@ KINDS = {
         {413},
     ),
     "a batch of 200,000 requests": (lambda: _batch(200_000), 1, {200}),
+    "a batch file of 160 MB": (lambda: _batch_file(500, 160), 1, {200}),
+    "a batch file of 160 MB in five lines": (lambda: _batch_file(5, 160), 1, {200}),
+    "a batch file of 160 MB in one line": (lambda: _batch_file(1, 160), 1, {413}),
+    "a batch file of 160 MB of line breaks": (lambda: _file(b"\n" * 160 * _MB), 1, {200, 422}),
+    "a form of 2 million parts": (
+        lambda: ("/v1/files", *_form(*[(b"a", b"")] * 2 * _MB)),
+        1,
+        {413},
+    ),
     "two 63-megapixel WebPs": (_photo("WEBP", 8000, 7900, method=0), 2, {413}),
     "two 29-megapixel WebPs": (_photo("WEBP", 6000, 4900, method=0), 2, {200}),
     "two 36-megapixel AVIFs": (_photo("AVIF", 6000, 6000, speed=10), 2, {200}),
@@ -116,10 +140,15 @@ KINDS = {
 async def post(session, rig, request):
     """The status. 0 if the guard hung up, as it may on a body that it has refused."""
     path, body, headers = request
+
+    async def slices():
+        """A copy of the whole would hold up our own health checks."""
+        for at in range(0, len(body), 2**16):
+            yield body[at : at + 2**16]
+
+    headers = headers | {"content-length": str(len(body))}
     try:
-        async with session.post(
-            rig.guard.url + path, data=io.BytesIO(body), headers=headers
-        ) as got:
+        async with session.post(rig.guard.url + path, data=slices(), headers=headers) as got:
             async for _ in got.content.iter_any():
                 pass
             return got.status

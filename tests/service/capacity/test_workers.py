@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from types import SimpleNamespace
 
 import greenlet
 import pytest
@@ -89,6 +90,23 @@ def test_a_request_has_only_so_much_of_the_processor(monkeypatch):
             await Work(workers).do(Endless(), PAGE)
 
     run(scenario)
+
+
+def test_only_a_long_step_is_followed_by_a_rest(monkeypatch):
+    clock, rests = SimpleNamespace(now=0.0), []
+    fake = SimpleNamespace(thread_time=lambda: clock.now, sleep=rests.append)
+    monkeypatch.setattr("service.capacity.workers.time", fake)
+
+    def steps():
+        for seconds in (0.01, 0.01, 0.01, 0.04, 0.01, 2):
+            clock.now += seconds
+            checkpoint()
+
+    async def scenario(workers):
+        await Work(workers).do(steps, BOOK)
+
+    run(scenario)
+    assert rests == pytest.approx([0.04, 0.05])
 
 
 def test_work_that_paused_leaves_no_stack_behind(monkeypatch):

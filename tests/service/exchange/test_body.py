@@ -1,11 +1,14 @@
 import base64
 import json
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pytest
 from msgspec import Raw
 
+from guard.checkpoint import on_checkpoint
 from service.exchange.body import Body
 
 IMAGE = base64.b64encode(random.Random(0).randbytes(30_000)).decode()
@@ -48,3 +51,24 @@ def test_an_outline_changes_nothing_but_the_tails_of_long_strings(escapes):
         data = json.dumps({"input": whole}, ensure_ascii=escapes).replace("1e+300", "1E+300")
 
         assert agrees(Body(data.encode()).outline("input", Any), whole)
+
+
+def test_a_body_that_is_being_outlined_does_not_hold_up_another():
+    large, small = Body(json.dumps({"a": "a " * 100_000}).encode()), Body(b'{"a": "b"}')
+    has_paused, may_go_on = threading.Event(), threading.Event()
+
+    def pause():
+        has_paused.set()
+        may_go_on.wait()
+
+    def outline_slowly():
+        on_checkpoint.set(pause)
+        large.outline("a", str)
+
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            pool.submit(outline_slowly)
+            assert has_paused.wait(30)
+            assert pool.submit(small.outline, "a", str).result(10) == "b"
+        finally:
+            may_go_on.set()

@@ -146,6 +146,56 @@ def test_a_gemini_file_of_several_chunks(sidecar, batches):
     assert batches.requests[1]["request"]["contents"][0]["parts"][0]["inline_data"]["data"] == image
 
 
+def test_an_unfinished_upload_counts_against_the_budget_and_a_chunk_may_come_twice(
+    sidecar, batches
+):
+    request = {"contents": [{"parts": [{"text": "Describe."}]}]}
+    file = lines([{"key": name, "request": request} for name in "ab"])
+    key, budget = {"x-goog-api-key": "key"}, sidecar.runtime.budget
+    begun = sidecar.http.post(
+        "/upload/v1beta/files", headers=key | {"x-goog-upload-command": "start"}
+    )
+
+    def send(command, start, end):
+        headers = key | {"x-goog-upload-command": command, "x-goog-upload-offset": str(start)}
+        url = begun.headers["x-goog-upload-url"]
+        assert sidecar.http.post(url, headers=headers, content=file[start:end]).is_success
+
+    for start, end in ((0, 50), (0, 60), (60, 70), (60, 70), (65, 90)):
+        send("upload", start, end)
+        assert budget.used == end
+    send("upload, finalize", 90, None)
+
+    assert (budget.used, rules_in(batches)) == (0, [1, 1])
+    assert [each["key"] for each in batches.requests] == ["a", "b"]
+
+
+def test_a_forms_headers_are_whole_wherever_the_slices_fall(
+    sidecar, provider, batches, monkeypatch
+):
+    monkeypatch.setattr("service.http.batches._SLICE", 7)
+
+    assert run_openai(sidecar.url) == [NEUTRAL] * 2
+    assert rules_in(batches) == [1, 1]
+    assert (
+        b'Content-Disposition: form-data; name="file"; filename="in.jsonl"\r\n'
+        in provider.requests[0].body
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "size", "cause"),
+    [(63, 1, "more than 64 parts"), (0, 2**25 + 1, "line 1: it is larger than 32 MiB")],
+)
+def test_an_upload_past_a_limit_is_refused(sidecar, provider, fields, size, cause):
+    form = {"purpose": "batch"} | {str(number): "" for number in range(fields)}
+
+    reply = sidecar.http.post("/v1/files", data=form, files={"file": b"x" * size})
+
+    assert (reply.status_code, provider.requests) == (413, [])
+    assert cause in reply.text
+
+
 def test_an_uploads_address_admits_its_chunks_and_nothing_else(start, provider, batches):
     sidecar = start(token="caller-key", gemini_api_key="operator-key")
     assert run_gemini_file(sidecar.url) == [NEUTRAL] * 2
