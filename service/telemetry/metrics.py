@@ -5,10 +5,11 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 import prometheus_client
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric
 
 from guard.result import CATEGORIES, REASONS
 from guard.signals import SIGNALS
@@ -27,15 +28,38 @@ _PROVIDER_ERRORS = ("4xx", "5xx", "throttled", "timeout", "unreachable", "creden
 _GROUP = ("app", "source", "dimension", "group")
 _MOST_VERSIONS = 8
 _IDLE_SECONDS = 3600
+_PROCESS_PATIENCE_SECONDS = 0.01
 
 log = logging.getLogger(__name__)
+
+
+class _Process:
+    """The `process_*` metrics. If they are slow to read, a scrape gets the previous reading.
+
+    Counting open files gives way to a busy thread once for each of them.
+    """
+
+    def __init__(self) -> None:
+        self._collector = prometheus_client.ProcessCollector(registry=None)
+        self._thread = ThreadPoolExecutor(1, "process")
+        self._reading: Future[None] | None = None
+        self._read()
+
+    def _read(self) -> None:
+        self._latest = list(self._collector.collect())
+
+    def collect(self) -> list[Metric]:
+        if self._reading is None or self._reading.done():
+            self._reading = self._thread.submit(self._read)
+        wait([self._reading], _PROCESS_PATIENCE_SECONDS)
+        return self._latest
 
 
 class Metrics:
     def __init__(self) -> None:
         prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
-        prometheus_client.ProcessCollector(registry=self.registry)
+        self.registry.register(_Process())
         self._tables: list[Table] = []
 
         self.replies = self.counter(

@@ -1,8 +1,13 @@
+import itertools
 import random
+import threading
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
 
+from service.telemetry.metrics import Metrics
 from service.telemetry.tables import Lengths, Table
+from tests.support.sidecar import eventually
 
 LABELS, BOUNDS = ("group", "dimension"), (25, 100)
 
@@ -32,3 +37,19 @@ def test_tables_write_what_prometheus_client_writes():
             table.remove(key[0])
 
         assert lines(table.exposition() + lengths.exposition()) == lines(generate_latest(registry))
+
+
+def test_a_scrape_does_not_wait_for_the_figures_of_the_process(monkeypatch):
+    readings, may_read = itertools.count(), threading.Semaphore(1)
+
+    def collect(_):
+        may_read.acquire(timeout=10)
+        return [GaugeMetricFamily("process_open_fds", "", next(readings))]
+
+    monkeypatch.setattr("prometheus_client.ProcessCollector.collect", collect)
+    metrics = Metrics()
+
+    assert b"process_open_fds 0.0" in metrics.exposition()
+    assert b"process_open_fds 0.0" in metrics.exposition()
+    may_read.release(100)
+    eventually(lambda: b"process_open_fds 0.0" not in metrics.exposition())
