@@ -22,6 +22,9 @@ T = TypeVar("T")
 MOST_SECONDS = 60
 """Of the processor, for one request's work in threads. That also bounds what it can allocate."""
 
+JSON_BYTES_PER_BYTE_OF_TEXT = 64
+"""So much JSON can cost as much to take apart as a byte of text does to filter."""
+
 _TURN_SECONDS = 0.003
 # Calls that are ready together cost less back to back, so they wait for turns only past this.
 _MOST_HELD_SECONDS = 0.01

@@ -127,11 +127,14 @@ class Batches:
         while not ready and (not head or head[-1]):
             head.append(await anext(chunks, b""))
             ready = lines.feed(head[-1])
-        is_batch = reply.status < 400 and is_readable(reply) and all(map(is_result, ready[:1]))
+        is_batch = reply.status < 400 and is_readable(reply)
+        if is_batch and ready:
+            work = Work(self._runtime.workers)
+            is_batch = await work.do(partial(is_result, ready[0]), len(ready[0]))
         if reply.status < 400 and not is_batch:
             refuse_route(self._runtime, app)
         write = await start_reply(send, reply)
-        chunk, is_over = b"".join(head), not head[-1]
+        chunk, is_over = await joined(head), not head[-1]
         while True:
             due = ready if is_batch else []
             work = Work(self._runtime.workers)  # a file has no limit, and so nor has its time

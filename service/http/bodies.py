@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from service.capacity.budget import Budget, Share
-from service.capacity.workers import Work, joined
+from service.capacity.workers import JSON_BYTES_PER_BYTE_OF_TEXT, Work, joined
 from service.config.settings import Settings
 from service.exchange.body import check_values, is_deeper, is_simple
 from service.exchange.errors import RequestError, bad_request
@@ -19,8 +19,6 @@ T = TypeVar("T")
 
 _INFLATE_STEP = 2**20
 _MOST_SKIMMED_INLINE = 2**21
-# So much JSON can cost as much to take apart as a byte of text does to filter.
-_BYTES_PER_BYTE_OF_TEXT = 64
 
 
 class Bodies:
@@ -68,7 +66,7 @@ class Bodies:
 
         if len(body) <= _MOST_SKIMMED_INLINE and is_simple(body, most):
             return work.do(read, 0)
-        return work.do(checked, len(body) // _BYTES_PER_BYTE_OF_TEXT)
+        return work.do(checked, len(body) // JSON_BYTES_PER_BYTE_OF_TEXT)
 
 
 async def _decoded(headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:

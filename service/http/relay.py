@@ -9,7 +9,7 @@ from aiohttp import ClientResponse
 from starlette.types import Receive, Scope, Send
 
 from service.capacity.budget import Share
-from service.capacity.workers import Work
+from service.capacity.workers import JSON_BYTES_PER_BYTE_OF_TEXT, Work
 from service.config.apps import App
 from service.exchange.proxied import Endpoint, Proxied
 from service.exchange.record import Admission
@@ -113,18 +113,22 @@ class Relay:
     ) -> bytes:
         write = await start_reply(send, reply)
         try:
-            asked_at = time.monotonic()
+            asked_at, unanswered = time.monotonic(), 0
             async for chunk in self._upstream.chunks(reply, share):
                 is_brisk = time.monotonic() - asked_at < _GATHERING_SECONDS / 2
-                size = len(chunk) + exchange.texts.held
+                # A few bytes can end an event of megabytes, such as an image.
+                size = len(chunk) + exchange.texts.held + unanswered // JSON_BYTES_PER_BYTE_OF_TEXT
+                unanswered += len(chunk)
                 if output := await work.do(partial(exchange.feed, chunk), size):
+                    unanswered = len(chunk)
                     await write(output)
                 if exchange.is_over:
                     return exchange.finish()
                 if is_brisk and not output and len(chunk) < _FEW_EVENTS_BYTES:
                     await let_gather(reply, _GATHERING_SECONDS)
                 asked_at = time.monotonic()
-            last = await work.do(partial(exchange.feed, b""), exchange.texts.held)
+            size = exchange.texts.held + unanswered // JSON_BYTES_PER_BYTE_OF_TEXT
+            last = await work.do(partial(exchange.feed, b""), size)
         except Exception as error:
             return exchange.finish(error)
         return last + exchange.finish()

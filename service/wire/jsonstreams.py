@@ -4,7 +4,7 @@ import codecs
 import json
 import re
 
-from service.exchange.body import json_bytes, json_value
+from service.exchange.body import MOST_VALUES, has_more_values, json_bytes, json_value
 from service.exchange.errors import garbled
 from service.exchange.format import Event, Framing
 
@@ -15,14 +15,14 @@ class Lines:
     """Cuts chunks into lines. An empty chunk is the end, and gives an unfinished line too."""
 
     def __init__(self) -> None:
-        self._partial = bytearray()
+        self._partial: list[bytes] = []
 
     def feed(self, chunk: bytes) -> list[bytes]:
         *lines, rest = (chunk or b"\n").split(b"\n")
         if lines:
-            lines[0], self._partial = bytes(self._partial) + lines[0], bytearray()
-        self._partial += rest
-        return [line for line in lines if line.strip()]
+            lines[0], self._partial = b"".join([*self._partial, lines[0]]), []
+        self._partial.append(rest)
+        return [line for line in lines if line and not line.isspace()]
 
 
 class JsonLines(Framing):
@@ -54,6 +54,8 @@ class JsonArray(Framing):
         if chunk and b"}" not in chunk:
             return []
         text, at, events = "".join(self._pieces), 0, []
+        if len(text) > MOST_VALUES and has_more_values(text.encode(), MOST_VALUES):
+            raise garbled("an event has too many values")
         while (at := _next_item(text, at)) < len(text):
             try:
                 value, at = json.JSONDecoder().raw_decode(text, at)

@@ -2,6 +2,7 @@
 
 import re
 
+from guard.checkpoint import checkpoint
 from service.exchange.body import dig, json_bytes, json_value
 from service.exchange.errors import garbled
 from service.exchange.format import Event, Framing
@@ -37,8 +38,12 @@ class ServerSentEvents(Framing):
         return [event for line in lines if (event := self._read(line))]
 
     def _read(self, line: bytes) -> Event | None:
+        checkpoint()
         if not line:
             return self._dispatch()
+        if line.startswith(b"data: "):  # as providers write it, and with one copy fewer
+            self._data.append(line[6:])
+            return None
         field, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
         if field == b"data":
             self._data.append(value.removeprefix(b" "))
@@ -66,6 +71,7 @@ class ServerSentEvents(Framing):
             raise garbled("an event is not a JSON object")
         if name in _OWN_NAMES or not name.isascii():
             raise garbled("an event has a name that no provider uses")
+        checkpoint()
         return Event(name.decode(), parsed, _frame(name, data))
 
     def encode(self, event: Event) -> bytes:

@@ -127,7 +127,7 @@ class _Connection(asyncio.Protocol):
         if fault == "bomb":
             return _whole(_bomb(), "200 OK\r\ncontent-encoding: gzip"), []
         if chars := int(self._headers.get("x-dense", 0)):
-            return _whole(_dense_reply(chars)), []
+            return _dense_reply(chars, b'"stream":true' in edges), []
         if not (self._path.endswith("stream") or b'"stream":true' in edges):
             body = _spoiled([_WHOLE[self._path]], fault)[0]
             head = _whole(body)[: -len(body)]
@@ -178,10 +178,14 @@ def _spoiled(frames, fault):
 
 
 @cache
-def _dense_reply(chars):
-    return json.dumps(
-        wire.anthropic_message([wire.Text(dense(chars))]), ensure_ascii=False
-    ).encode()
+def _dense_reply(chars, is_streamed):
+    """A stream has all of its text in one event."""
+    blocks, written = [wire.Text(dense(chars))], partial(json.dumps, ensure_ascii=False)
+    if not is_streamed:
+        return _whole(written(wire.anthropic_message(blocks)).encode())
+    events = wire.anthropic_events(blocks, chars)
+    body = "".join(f"event: {each['type']}\ndata: {written(each)}\n\n" for each in events)
+    return _whole(body.encode(), kind="text/event-stream")
 
 
 @cache
@@ -190,8 +194,8 @@ def _bomb():
     return b"".join([*(packer.compress(b" " * 2**20) for _ in range(32)), packer.flush()])
 
 
-def _whole(body, status="200 OK"):
-    head = f"HTTP/1.1 {status}\r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
+def _whole(body, status="200 OK", kind="application/json"):
+    head = f"HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {len(body)}"
     return head.encode() + b"\r\n\r\n" + body
 
 

@@ -30,8 +30,8 @@ def proxied(**fields):
     return "/v1/messages", _json(_ASK | fields), {}
 
 
-def dense_reply(chars):
-    return "/v1/messages", _json(_ASK), {"x-dense": str(chars)}
+def dense_reply(chars, **fields):
+    return "/v1/messages", _json(_ASK | fields), {"x-dense": str(chars)}
 
 
 def upload(image):
@@ -107,6 +107,7 @@ KINDS = {
     "16 MB of labels": (lambda: texts(_huge(_ENGLISH, 16)), 1, {422}),
     "replies of 200,000 dense characters": (lambda: dense_reply(200_000), 3, {200}),
     "a reply of 60 MB": (lambda: dense_reply(20 * _MB), 2, {422}),
+    "a streamed event of 60 MB": (lambda: dense_reply(20 * _MB, stream=True), 2, {200}),
     "160 MB of images": (lambda: _images(160), 2, {200, 503}),
     "a prompt of 16 MB": (lambda: proxied(system=_huge("a ", 16)), 4, {200}),
     "a prompt of 160 MB": (lambda: proxied(system=_huge("a ", 160)), 1, {413}),
