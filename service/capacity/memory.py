@@ -1,5 +1,6 @@
 """Fit the interpreter and the allocator to a server that passes large bodies along."""
 
+import asyncio
 import ctypes
 import gc
 import os
@@ -12,6 +13,7 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _MOST_FROM_HEAP = 32 * 2**20
 _MOST_KEPT_FREE = 64 * 2**20
+_MOST_JOINED_ON_LOOP = 8 * 2**20
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 # While a thread computes, the event loop waits this long after each read or write. Usually 5 ms.
 _SWITCH_SECONDS = 0.001
@@ -45,6 +47,16 @@ def let_go(error: BaseException | None) -> None:
     while error:
         traceback.clear_frames(error.__traceback__)
         error.__traceback__, error = None, error.__context__
+
+
+async def joined(chunks: list[bytes]) -> bytes:
+    """Empties the list. Unlike other copies, a join lets the other threads run."""
+    is_large = sum(map(len, chunks)) > _MOST_JOINED_ON_LOOP
+    whole = await asyncio.to_thread(b"".join, chunks) if is_large else b"".join(chunks)
+    chunks.clear()
+    if len(whole) > _MOST_KEPT_FREE:
+        await asyncio.to_thread(give_back)  # the next large copy could not use the chunks' pages
+    return whole
 
 
 def give_back() -> None:

@@ -33,7 +33,6 @@ _LOOKS_BETWEEN_TURNS = 8
 # Copying or decoding megabytes holds up every thread. After such a step, the others catch up.
 _LONG_STEP_SECONDS, _MOST_REST_SECONDS = 0.02, 0.05
 _MOST_ON_LOOP = 2**12
-_MOST_JOINED_ON_LOOP = 2**23
 # Python's threads take turns, so more of them would do no more work, and would slow the loop.
 # Each size has one, so that a page of text never waits behind a book.
 _LANES = (2**15, 2**19, float("inf"))
@@ -42,13 +41,6 @@ _LANES = (2**15, 2**19, float("inf"))
 def size_of(text: str) -> int:
     """For `Work.do`. A character of Chinese says as much as a short word."""
     return len(text) if text.isascii() else 3 * len(text)
-
-
-async def joined(chunks: list[bytes]) -> bytes:
-    """Unlike other copies, a join lets the other threads run."""
-    if sum(map(len, chunks)) > _MOST_JOINED_ON_LOOP:
-        return await asyncio.to_thread(b"".join, chunks)
-    return b"".join(chunks)
 
 
 class _Runner(greenlet):

@@ -15,7 +15,8 @@ from starlette.types import Scope, Send
 
 from guard.checkpoint import checkpoint
 from service.capacity.budget import Budget, Share
-from service.capacity.workers import Work, joined
+from service.capacity.memory import joined
+from service.capacity.workers import Work
 from service.config.apps import App
 from service.exchange.body import Body, Pieces
 from service.exchange.errors import (
@@ -134,7 +135,8 @@ class Batches:
         if reply.status < 400 and not is_batch:
             refuse_route(self._runtime, app)
         write = await start_reply(send, reply)
-        chunk, is_over = await joined(head), not head[-1]
+        is_over = not head[-1]
+        chunk = await joined(head)
         while True:
             due = ready if is_batch else []
             work = Work(self._runtime.workers)  # a file has no limit, and so nor has its time
@@ -184,8 +186,8 @@ class _Uploads:
             return False
         del self._gathered[name]
         with share:
-            data = await joined([*chunks, data])
-            chunks.clear()
+            chunks.append(data)
+            data = await joined(chunks)
             request.body = await work.do(partial(_gemini_file, submission, data), len(data))
         headers |= {"x-goog-upload-command": "upload, finalize", "x-goog-upload-offset": "0"}
         return True

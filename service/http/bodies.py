@@ -10,7 +10,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from service.capacity.budget import Budget, Share
-from service.capacity.workers import JSON_BYTES_PER_BYTE_OF_TEXT, Work, joined
+from service.capacity.memory import joined
+from service.capacity.workers import JSON_BYTES_PER_BYTE_OF_TEXT, Work
 from service.config.settings import Settings
 from service.exchange.body import check_values, is_deeper, is_simple
 from service.exchange.errors import RequestError, bad_request
@@ -44,8 +45,7 @@ class Bodies:
                 message = f"the body took more than {self._settings.body_timeout:g} s to arrive"
                 raise RequestError(408, "slow_body", message) from None
             body = await joined(chunks)
-            chunks.clear()  # or they would be held for as long as the call lasts
-            chunk = b""
+            chunk = b""  # or it would be held for as long as the call lasts
             yield body
 
     def _check_size(self, size: int) -> None:

@@ -9,6 +9,7 @@ from aiohttp import ClientResponse
 from starlette.types import Receive, Scope, Send
 
 from service.capacity.budget import Share
+from service.capacity.memory import let_go
 from service.capacity.workers import JSON_BYTES_PER_BYTE_OF_TEXT, Work
 from service.config.apps import App
 from service.exchange.proxied import Endpoint, Proxied
@@ -130,5 +131,7 @@ class Relay:
             size = exchange.texts.held + unanswered // JSON_BYTES_PER_BYTE_OF_TEXT
             last = await work.do(partial(exchange.feed, b""), size)
         except Exception as error:
-            return exchange.finish(error)
+            last = exchange.finish(error)
+            let_go(error)
+            return last
         return last + exchange.finish()

@@ -15,7 +15,7 @@ from aiohttp.http import StreamWriter
 from yarl import URL
 
 from service.capacity.budget import Share
-from service.capacity.workers import joined
+from service.capacity.memory import joined
 from service.config.settings import Settings, is_loopback
 from service.exchange import errors
 from service.exchange.body import Pieces, json_bytes, json_value
