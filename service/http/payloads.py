@@ -11,7 +11,6 @@ from starlette.datastructures import FormData, Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
 
-from guard.checkpoint import checkpoint
 from guard.files import decoded
 from service.exchange.body import MOST_TEXT, json_bytes
 from service.exchange.errors import RequestError, bad_request
@@ -48,9 +47,7 @@ DOCUMENTED_VERDICT: dict[int | str, dict[str, Any]] = {
 
 def parse_json(body: bytes) -> object:
     try:
-        text = body.decode(json.detect_encoding(body), "surrogatepass")
-        checkpoint()  # for a huge text, each is a long step
-        return json.loads(text)
+        return json.loads(body)
     except json.JSONDecodeError as error:
         raise bad_request(f"the body is not JSON: {error.msg} at character {error.pos}") from None
     except ValueError:
