@@ -172,10 +172,9 @@ class _Uploads:
         if name not in self._gathered or not ("upload" in command or "finalize" in command):
             return True
         chunks, share = self._gathered[name]
-        size = sum(map(len, chunks))
-        if not offset.isdecimal() or int(offset) > size:
+        if not offset.isdecimal() or int(offset) > share.size:
             raise bad_request("a chunk of this upload is missing; upload the file again")
-        data = data[size - int(offset) :]  # a chunk may be sent again
+        data = data[share.size - int(offset) :]  # a chunk may be sent again
         if sum(each.size for _, each in self._gathered.values()) + len(data) > self._most_bytes:
             self._drop(name)
             message = f"batch files being uploaded exceed max_body, {self._most_bytes:,} bytes"

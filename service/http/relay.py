@@ -1,7 +1,7 @@
 """Serve a provider's route, by moving bytes between two sockets and an exchange."""
 
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -112,24 +112,26 @@ class Relay:
     async def _stream(
         self, exchange: Proxied, reply: ClientResponse, send: Send, work: Work, share: Share
     ) -> bytes:
+        def feed(chunk: bytes, unanswered: int) -> Awaitable[bytes]:
+            # A few bytes can end an event of megabytes, such as an image.
+            size = len(chunk) + exchange.texts.held + unanswered // JSON_BYTES_PER_BYTE_OF_TEXT
+            return work.do(partial(exchange.feed, chunk), size)
+
         write = await start_reply(send, reply)
         try:
             asked_at, unanswered = time.monotonic(), 0
             async for chunk in self._upstream.chunks(reply, share):
                 is_brisk = time.monotonic() - asked_at < _GATHERING_SECONDS / 2
-                # A few bytes can end an event of megabytes, such as an image.
-                size = len(chunk) + exchange.texts.held + unanswered // JSON_BYTES_PER_BYTE_OF_TEXT
-                unanswered += len(chunk)
-                if output := await work.do(partial(exchange.feed, chunk), size):
-                    unanswered = len(chunk)
+                if output := await feed(chunk, unanswered):
+                    unanswered = 0
                     await write(output)
+                unanswered += len(chunk)
                 if exchange.is_over:
                     return exchange.finish()
                 if is_brisk and not output and len(chunk) < _FEW_EVENTS_BYTES:
                     await let_gather(reply, _GATHERING_SECONDS)
                 asked_at = time.monotonic()
-            size = exchange.texts.held + unanswered // JSON_BYTES_PER_BYTE_OF_TEXT
-            last = await work.do(partial(exchange.feed, b""), size)
+            last = await feed(b"", unanswered)
         except Exception as error:
             last = exchange.finish(error)
             let_go(error)

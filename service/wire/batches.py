@@ -2,6 +2,7 @@
 
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -53,7 +54,6 @@ _MOST_REQUESTS = 200_000
 _MOST_REQUEST_BYTES = 32 * 2**20
 _MOST_INLINE_VALUES = 4 * MOST_VALUES
 _BESIDE = "beside the reply"
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class Submission(NamedTuple):
@@ -139,7 +139,7 @@ class Submission(NamedTuple):
 
 def _lines(data: bytes) -> Iterator[bytes]:
     file = io.BytesIO(data)
-    file.seek(len(_BYTE_ORDER_MARK) * data.startswith(_BYTE_ORDER_MARK))
+    file.seek(len(BOM_UTF8) * data.startswith(BOM_UTF8))
     for line in map(bytes.strip, file):
         checkpoint()
         yield line
